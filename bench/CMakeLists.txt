@@ -1,0 +1,28 @@
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND)
+  hc_report_skipped("the benchmarks" "Google Benchmark")
+  return()
+endif()
+
+if(NOT HC_GPU STREQUAL "none")
+  add_executable(hc_bench_gpu)
+  hc_kernel_sources(hc_bench_gpu gpu.cpp endurance.cpp)
+  # The peer calls the driver through the back end's own mapping of HIP to CUDA.
+  target_include_directories(hc_bench_gpu PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
+  target_link_libraries(hc_bench_gpu PRIVATE hc_gpu_driver benchmark::benchmark_main)
+  return()
+endif()
+
+find_package(OpenMP QUIET)
+find_package(OpenCL QUIET)
+find_package(TBB QUIET)
+if(NOT OpenMP_CXX_FOUND OR NOT OpenCL_FOUND OR NOT TBB_FOUND)
+  hc_report_skipped("the CPU benchmarks" "OpenMP, OpenCL or oneTBB")
+  return()
+endif()
+
+# Each peer is in the same file as its hc kernel, so they get the same flags.
+add_executable(hc_bench)
+hc_kernel_sources(hc_bench bandwidth.cpp compute.cpp endurance.cpp overhead.cpp)
+target_compile_options(hc_bench PRIVATE -march=native -fno-math-errno)
+target_link_libraries(hc_bench PRIVATE benchmark::benchmark_main OpenMP::OpenMP_CXX OpenCL::OpenCL TBB::tbb)

@@ -1,0 +1,126 @@
+// Launch cost and bandwidth on a GPU, beside raw HIP or CUDA.
+#include "compare.hpp"
+#include "hip/api.hpp"
+#include "setup.hpp"
+
+#include <optional>
+#include <stdexcept>
+#include <vector>
+
+namespace hc::detail::hip {
+namespace {
+
+constexpr int batch = 1000;
+constexpr int group = 256;
+
+__global__ void raw_nothing() {}
+
+__global__ void raw_triad(double* a, const double* b, const double* c, int n) {
+  const int i = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  if (i < n) a[i] = b[i] + 0.4 * c[i];
+}
+
+HC_GRID_LAUNCH(nothing, const grid_launch_parm& /*lp*/) {}
+
+HC_GRID_LAUNCH(triad, const grid_launch_parm& lp, double* a, const double* b, const double* c, int n) {
+  const auto i = static_cast<int>(lp.gridIdx[0]);
+  if (i < n) a[i] = b[i] + 0.4 * c[i];
+}
+
+void require(hipError_t status) {
+  if (status != hipSuccess) throw std::runtime_error(hipGetErrorString(status));
+}
+
+/// The peer's stream, with an event for every record of a batch.
+class raw_stream {
+ public:
+  explicit raw_stream(unsigned event_flags) : events_(std::size_t{2} * batch) {
+    require(hipStreamCreateWithPriority(&stream_, hipStreamNonBlocking, 0));
+    for (hipEvent_t& event : events_) require(hipEventCreateWithFlags(&event, event_flags));
+  }
+  raw_stream(const raw_stream&) = delete;
+  raw_stream& operator=(const raw_stream&) = delete;
+  ~raw_stream() {
+    for (hipEvent_t event : events_) static_cast<void>(hipEventDestroy(event));
+    static_cast<void>(hipStreamDestroy(stream_));
+  }
+
+  hipStream_t get() const { return stream_; }
+  void record() { require(hipEventRecord(events_[next_++ % events_.size()], stream_)); }
+  void wait() const { require(hipStreamSynchronize(stream_)); }
+
+ private:
+  hipStream_t stream_ = nullptr;
+  std::vector<hipEvent_t> events_;
+  std::size_t next_ = 0;
+};
+
+std::optional<accelerator_view> gpu_queue(benchmark::State& state, bool timestamps) {
+  if (accelerator().name() == "hip:0") return accelerator().create_view({.timestamps = timestamps});
+  state.SkipWithError("the default accelerator is not hip:0");
+  return std::nullopt;
+}
+
+enum class peer { same_events, bare };
+
+/// The argument is the number of launches before each wait.
+void launch(benchmark::State& state, bool timestamps, peer raw_kind) {
+  const auto queue = gpu_queue(state, timestamps);
+  if (!queue) return;
+  const auto count = static_cast<int>(state.range(0));
+  const grid_launch_parm lp = bench::grid_on(*queue, 1, 1);
+  const bool records = raw_kind == peer::same_events;
+  raw_stream raw(timestamps ? hipEventDefault : hipEventDisableTiming);
+  bench::compare(
+      state, {.calls = 4 * batch / count, .limit = records ? 1.15 : 0, .operations = count},
+      [&] {
+        for (int number = 0; number < count; ++number) nothing(lp);
+        queue->wait();
+      },
+      [&] {
+        for (int number = 0; number < count; ++number) {
+          if (records && timestamps) raw.record();
+          raw_nothing<<<1, 1, 0, raw.get()>>>();
+          if (records) raw.record();
+        }
+        raw.wait();
+      });
+}
+
+void triad_bandwidth(benchmark::State& state) {
+  const auto queue = gpu_queue(state, true);
+  if (!queue) return;
+  constexpr int n = 1 << 25;
+  constexpr int launches = 10;
+  const bench::array<double> a(*queue, n, 0.0, memory::device);
+  const bench::array<double> b(*queue, n, 1.0, memory::device);
+  const bench::array<double> c(*queue, n, 2.0, memory::device);
+  const raw_stream raw(hipEventDisableTiming);
+  bench::compare(
+      state, {.calls = 4, .limit = 1 / 0.97, .operations = launches},
+      [&] {
+        for (int number = 0; number < launches; ++number) {
+          triad(bench::grid_on(*queue, n, group), a.get(), b.get(), c.get(), n);
+        }
+        queue->wait();
+      },
+      [&] {
+        for (int number = 0; number < launches; ++number) {
+          raw_triad<<<n / group, group, 0, raw.get()>>>(a.get(), b.get(), c.get(), n);
+        }
+        raw.wait();
+      });
+}
+
+void alone_and_in_batches(benchmark::internal::Benchmark* registered) {
+  bench::in_rounds(registered->Arg(1)->Arg(batch));
+}
+
+BENCHMARK_CAPTURE(launch, timestamps_vs_same_events, true, peer::same_events)->Apply(alone_and_in_batches);
+BENCHMARK_CAPTURE(launch, no_timestamps_vs_same_events, false, peer::same_events)->Apply(alone_and_in_batches);
+BENCHMARK_CAPTURE(launch, timestamps_vs_bare, true, peer::bare)->Apply(alone_and_in_batches);
+BENCHMARK_CAPTURE(launch, no_timestamps_vs_bare, false, peer::bare)->Apply(alone_and_in_batches);
+BENCHMARK(triad_bandwidth)->Apply(bench::in_rounds);
+
+}  // namespace
+}  // namespace hc::detail::hip

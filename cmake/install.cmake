@@ -1,0 +1,20 @@
+include(CMakePackageConfigHelpers)
+set(hc_cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hc)
+
+install(TARGETS hc EXPORT hc-targets)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(EXPORT hc-targets NAMESPACE hc:: DESTINATION ${hc_cmake_dir})
+write_basic_package_version_file(hc-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/hc-config.cmake cmake/hc-kernel-sources.cmake ${PROJECT_BINARY_DIR}/hc-config-version.cmake
+        DESTINATION ${hc_cmake_dir})
+install(PROGRAMS cmake/hc-compile DESTINATION ${hc_cmake_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_CONTACT "The hc maintainers")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "${PROJECT_SOURCE_DIR}/build/")
+  include(CPack)
+endif()

@@ -1,0 +1,74 @@
+// The devices that hold memory and run kernels.
+#pragma once
+
+#include <hc/accelerator_view.hpp>
+#include <hc/detail/platform.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hc {
+namespace detail {
+class device;
+}
+
+/// What an accelerator is, and the limits of a launch on it.
+struct accelerator_info {
+  std::string name;                        ///< "cpu", "checked", "checked:1", "hip:0", ... or "host".
+  std::string description;                 ///< The product name, for people.
+  bool is_gpu = false;                     ///< Driven through HIP or CUDA.
+  bool supports_prefetch = false;          ///< If not, a prefetch only keeps its place in the queue.
+  int compute_units = 0;                   ///< Pool threads on `cpu`.
+  int wavefront_size = 1;                  ///< Items that run in lockstep.
+  int max_group_size = 0;                  ///< Items in a group.
+  int max_group_dim[3] = {};               ///< Items along each dimension of a group.
+  std::size_t max_group_memory_bytes = 0;  ///< The limit of `groupMemBytes`.
+  std::size_t memory_bytes = 0;            ///< The size of `memory::device`.
+};
+
+/// A cheap, copyable handle to a device. Devices live as long as the process.
+class HC_API accelerator {
+ public:
+  /// The one that `HC_DEVICE` names, else the first GPU, else `cpu`.
+  accelerator();
+
+  /// By name. One that is absent throws `runtime_exception`, which lists those present.
+  explicit accelerator(std::string_view name);
+
+  /// By HC's wide path: L"cpu" is `host`, L"multicore" is `cpu`, and other paths are the names.
+  explicit accelerator(std::wstring_view path);
+
+  /// The GPUs, then `cpu`, `checked`, `checked:1` and `host`.
+  static std::vector<accelerator> get_all();
+
+  const accelerator_info& info() const noexcept;
+  const std::string& name() const noexcept { return info().name; }
+  std::wstring get_device_path() const;
+  std::wstring get_description() const;
+
+  /// The queue that launches use when they name none. All threads share it.
+  accelerator_view get_default_view() const;
+
+  /// A new queue.
+  accelerator_view create_view(const view_options& options = {}) const;
+
+  /// HC's form. Every queue runs in order and submits at once, which all orders and modes allow.
+  accelerator_view create_view(execute_order order, queuing_mode mode = queuing_mode_automatic,
+                               queue_priority priority = priority_normal) const;
+
+  /// A queue over a `hipStream_t` or `cudaStream_t` of this GPU. The stream stays the caller's, and must
+  /// outlive the commands given to it. Other accelerators throw `unsupported_feature`.
+  accelerator_view adopt_view(void* native_stream, const view_options& options = {}) const;
+
+  friend bool operator==(const accelerator&, const accelerator&) = default;
+
+ private:
+  friend struct detail::access;
+  explicit accelerator(detail::device& device) noexcept : device_(&device) {}
+
+  detail::device* device_;
+};
+
+}  // namespace hc

@@ -1,0 +1,44 @@
+// How the runtime stores a user's object without knowing its type.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+namespace hc::detail {
+
+struct erased_type {
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  void (*move)(void* from, void* to) = nullptr;
+  void (*destroy)(void* object) noexcept = nullptr;  ///< Null where there is nothing to do.
+};
+
+template <class T>
+void move_erased(void* from, void* to) {
+  ::new (to) T(std::move(*static_cast<T*>(from)));
+}
+
+template <class T>
+void destroy_erased(void* object) noexcept {
+  static_cast<T*>(object)->~T();
+}
+
+template <class T>
+constexpr erased_type erase() {
+  if constexpr (std::is_void_v<T>) {
+    return {};
+  } else {
+    return {sizeof(T), alignof(T), nullptr, std::is_trivially_destructible_v<T> ? nullptr : &destroy_erased<T>};
+  }
+}
+
+template <class T>
+constexpr erased_type erase_movable() {
+  erased_type type = erase<T>();
+  type.move = &move_erased<T>;
+  return type;
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,36 @@
+// The geometry of a launch, as the runtime and the kernel entries share it. Dimension 0 is fastest.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hc::detail {
+
+struct launch_shape {
+  std::int64_t grid[3] = {1, 1, 1};  ///< The items that run. Edge groups are cut to it.
+  int group[3] = {0, 0, 0};          ///< Zeros until the device has chosen.
+  std::size_t group_memory_bytes = 0;
+};
+
+struct work_item {
+  std::int64_t global[3];
+  std::int64_t group[3];
+  int local[3];
+};
+
+/// The items from `first` up to, but not including, `last` in every dimension.
+struct item_box {
+  std::int64_t first[3];
+  std::int64_t last[3];
+};
+
+/// The second argument of every GPU entry: where one hardware launch lies in the grid.
+struct grid_slice {
+  launch_shape shape;
+  std::int64_t first_group[3];
+};
+
+/// The argument space that every supported GPU has, less what the entry itself takes.
+inline constexpr std::size_t max_gpu_argument_bytes = 4096 - 128;
+
+}  // namespace hc::detail

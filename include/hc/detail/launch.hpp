@@ -1,0 +1,43 @@
+// The one path by which a kernel reaches the runtime.
+#pragma once
+
+#include <hc/accelerator_view.hpp>
+#include <hc/completion_future.hpp>
+#include <hc/detail/cpu_entry.hpp>
+#include <hc/detail/erased.hpp>
+#include <hc/detail/gpu_entry.hpp>
+#include <hc/detail/grid.hpp>
+#include <hc/label.hpp>
+
+namespace hc::detail {
+
+/// A kernel with its type erased. Its "body" is the user's function together with its arguments.
+struct kernel_code {
+  erased_type body;
+  void (*run_on_cpu)(const void* body, const launch_shape& shape, const item_box& box);
+  const void* (*gpu_handle)();  ///< Returns null if the file was compiled for the CPU alone.
+  int argument_count;
+  /// The argument at `position` if it is a data pointer, else null.
+  const void* (*pointer_argument)(const void* body, int position);
+};
+
+/// Validates the launch and moves from `body`. An empty `view` means the default queue.
+HC_API completion_future launch_grid(const completion_future& after, const grid_launch_parm& lp,
+                                     const char* kernel_name, const kernel_code& code, void* body);
+
+/// `extents` has `rank` components, slowest first. A null `view` means the default queue.
+HC_API completion_future launch_extent(const completion_future& after, const accelerator_view* view,
+                                       const int* extents, int rank, const label& name, const kernel_code& code,
+                                       void* body);
+
+inline namespace HC_DETAIL_TARGET {
+
+template <class Body>
+const kernel_code& code_of() {
+  static constexpr kernel_code code = {erase_movable<Body>(), &cpu_entry<Body>, &gpu_handle<Body>,
+                                       Body::argument_count, &Body::pointer_argument};
+  return code;
+}
+
+}  // namespace HC_DETAIL_TARGET
+}  // namespace hc::detail

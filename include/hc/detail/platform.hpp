@@ -1,0 +1,44 @@
+// What the compiler of this file can generate code for.
+#pragma once
+
+// HC_DETAIL_TARGET names the inline namespace of the launch templates. Without it the linker could keep
+// a CPU-only instance of a template that another file compiled for a GPU too.
+#if defined(__HIP__)
+#include <hip/hip_runtime.h>
+#define HC_DETAIL_TARGET amd_code
+#define HC_DETAIL_GPU_CODE 1
+#elif defined(__CUDACC__)
+#define HC_DETAIL_TARGET nvidia_code
+#define HC_DETAIL_GPU_CODE 1
+#elif !defined(HC_DETAIL_TARGET)
+#define HC_DETAIL_TARGET cpu_code
+#define HC_DETAIL_GPU_CODE 0
+#endif
+
+/// Marks a function or a lambda for the host and the accelerator.
+#if defined(__HIP__) || defined(__CUDACC__)
+#define HC_FN __host__ __device__
+#else
+#define HC_FN
+#endif
+
+#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+#define HC_DETAIL_DEVICE_PASS 1
+#else
+#define HC_DETAIL_DEVICE_PASS 0
+#endif
+
+#define HC_API __attribute__((visibility("default")))
+
+namespace hc::detail {
+inline namespace HC_DETAIL_TARGET {
+
+/// Tags member templates, which cannot sit in the inline namespace themselves.
+struct code_target;
+
+}  // namespace HC_DETAIL_TARGET
+
+/// Reaches the private handles of public types from the runtime.
+struct access;
+
+}  // namespace hc::detail

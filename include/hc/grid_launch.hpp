@@ -1,0 +1,77 @@
+// Kernels that are called like functions.
+#pragma once
+
+#include <hc/completion_future.hpp>
+#include <hc/detail/grid_body.hpp>
+#include <hc/grid_launch_parm.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace hc {
+
+/// The type of `HC_GRID_LAUNCH` kernels and of `grid_launch<body>`; `Signature` is the body's. Kernels of one
+/// signature share it, so they can be stored and passed around.
+template <class... Parameters>
+class grid_kernel<void(const grid_launch_parm&, Parameters...)> {
+ public:
+  using function_pointer = completion_future (*)(const grid_launch_parm&, Parameters...);
+
+  template <class Launcher>
+  constexpr explicit grid_kernel(std::type_identity<Launcher> /*launcher*/)
+      : now_(&Launcher::now), after_(&Launcher::after) {
+#if HC_DETAIL_DEVICE_PASS
+    // Clang copies constants to the device, where host functions do not link.
+    now_ = nullptr;
+    after_ = nullptr;
+#endif
+  }
+
+  /// Copies the arguments and queues the launch. A negative size, an oversized group or too much group
+  /// memory throws `invalid_compute_domain`.
+  completion_future operator()(const grid_launch_parm& lp, Parameters... arguments) const {
+    return now_(lp, std::forward<Parameters>(arguments)...);
+  }
+
+  constexpr operator function_pointer() const noexcept { return now_; }
+
+ private:
+  friend class completion_future;
+
+  completion_future launch_after(const completion_future& dependency, const grid_launch_parm& lp,
+                                 Parameters... arguments) const {
+    return after_(dependency, lp, std::forward<Parameters>(arguments)...);
+  }
+
+  function_pointer now_;
+  completion_future (*after_)(const completion_future&, const grid_launch_parm&, Parameters...);
+};
+
+inline namespace HC_DETAIL_TARGET {
+
+/// The kernel that runs the `HC_FN` function `Body` once per item: `hc::grid_launch<scale<float>>(lp, x)`.
+template <auto Body>
+  requires detail::grid_function<Body>
+inline constexpr grid_kernel<typename detail::grid_signature<decltype(Body)>::type> grid_launch{
+    std::type_identity<detail::grid_launcher<Body>>{}};
+
+}  // namespace HC_DETAIL_TARGET
+}  // namespace hc
+
+/// Defines the kernel `name` at namespace scope; the function's body follows. In a source file it links like
+/// a function. In a header, each file that includes it gets a copy compiled for its own back ends.
+#define HC_GRID_LAUNCH(name, ...)                                                                     \
+  HC_FN static inline void name##_hc_body(__VA_ARGS__);                                               \
+  HC_DETAIL_LINKAGE(__INCLUDE_LEVEL__)                                                                \
+  const ::hc::grid_kernel<void(__VA_ARGS__)> name [[maybe_unused]] = ::hc::grid_launch<name##_hc_body>; \
+  HC_FN static inline void name##_hc_body(__VA_ARGS__)
+
+/// Declares a kernel that another source file defines, with the same parameters.
+#define HC_DECLARE_GRID_LAUNCH(name, ...) extern const ::hc::grid_kernel<void(__VA_ARGS__)> name
+
+// `extern` at include level 0, and nothing at any other.
+#define HC_DETAIL_LINKAGE(level) HC_DETAIL_LINKAGE_AT(level)
+#define HC_DETAIL_LINKAGE_AT(level) HC_DETAIL_SECOND(HC_DETAIL_INCLUDE_LEVEL_##level, , )
+#define HC_DETAIL_INCLUDE_LEVEL_0 ~, extern
+#define HC_DETAIL_SECOND(...) HC_DETAIL_SECOND_OF(__VA_ARGS__)
+#define HC_DETAIL_SECOND_OF(first, second, ...) second

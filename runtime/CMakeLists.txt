@@ -1,0 +1,81 @@
+find_package(Threads REQUIRED)
+
+# Everything but the GPU back end. The tests link it to a stand-in for the HIP library too.
+add_library(hc_runtime_objects OBJECT
+  checked/checked_device.cpp
+  checked/checked_stream.cpp
+  checked/execute.cpp
+  core/accelerator.cpp
+  core/accelerator_view.cpp
+  core/command.cpp
+  core/completion_future.cpp
+  core/continuation.cpp
+  core/failure.cpp
+  core/join.cpp
+  core/kernel_name.cpp
+  core/launch.cpp
+  core/listener.cpp
+  core/node.cpp
+  core/os.cpp
+  core/queue.cpp
+  core/registry.cpp
+  core/settings.cpp
+  core/shutdown.cpp
+  core/thread_pool.cpp
+  core/work.cpp
+  cpu/cpu_device.cpp
+  cpu/cpu_stream.cpp
+  cpu/pieces.cpp
+  memory/allocate.cpp
+  memory/allocation_table.cpp
+  memory/deferred_free.cpp
+  memory/transfer.cpp
+  profile/escape.cpp
+  profile/profiler.cpp
+  profile/summary.cpp
+  profile/trace.cpp)
+target_include_directories(hc_runtime_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_features(hc_runtime_objects PUBLIC cxx_std_20)
+target_link_libraries(hc_runtime_objects PUBLIC Threads::Threads)
+
+set(hc_hip_sources
+  hip/device_clock.cpp
+  hip/grid_split.cpp
+  hip/hip_device.cpp
+  hip/hip_stream.cpp
+  hip/monitor.cpp
+  hip/status.cpp
+  hip/transfers.cpp)
+list(TRANSFORM hc_hip_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(hc_hip_sources ${hc_hip_sources} PARENT_SCOPE)
+
+# Always shared, so that a process has one runtime however many of its libraries use hc.
+add_library(hc SHARED)
+add_library(hc::hc ALIAS hc)
+target_include_directories(hc PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(hc PUBLIC cxx_std_20)
+target_link_libraries(hc PUBLIC Threads::Threads PRIVATE hc_runtime_objects)
+# Its threads are never joined, so dlclose must not unmap it.
+target_link_options(hc PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+if(HC_GPU STREQUAL "none")
+  target_sources(hc PRIVATE hip/absent.cpp)
+else()
+  target_sources(hc PRIVATE ${hc_hip_sources})
+  target_link_libraries(hc PRIVATE hc_gpu_driver)
+endif()
+
+set_target_properties(hc PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  INSTALL_RPATH_USE_LINK_PATH ON
+  HC_GPU "${HC_GPU}"
+  HC_GPU_ARCHITECTURES "${hc_architectures}"
+  HC_GPU_COMPILER_HINT "${hc_gpu_compiler_hint}"
+  HC_GPU_LIBRARY "${hc_gpu_library}"
+  EXPORT_PROPERTIES "HC_GPU;HC_GPU_ARCHITECTURES;HC_GPU_COMPILER_HINT;HC_GPU_LIBRARY")
+foreach(target hc hc_runtime_objects)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition)
+endforeach()

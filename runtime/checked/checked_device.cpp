@@ -1,0 +1,100 @@
+// The `checked` accelerators: the least forgiving GPU, on the CPU.
+#include "checked/checked_stream.hpp"
+#include "core/command.hpp"
+#include "core/device.hpp"
+#include "core/settings.hpp"
+#include "core/text.hpp"
+#include "memory/allocation_table.hpp"
+#include "memory/host_memory.hpp"
+
+#include <hc/exception.hpp>
+
+#include <atomic>
+#include <cstring>
+
+namespace hc::detail {
+namespace {
+
+/// A NaN as a float or a double, -1 as an integer, and an address that faults.
+constexpr int poison_byte = 0xFF;
+
+class checked_device final : public device {
+ public:
+  explicit checked_device(accelerator_info facts) : device(backend::checked, std::move(facts)) {}
+
+  ref<stream> create_stream(queue_priority /*priority*/) override { return make_ref<checked::checked_stream>(); }
+
+  void prepare(command& next) override {
+    if (auto* const launch = std::get_if<launch_work>(&next.task())) {
+      prepare_launch(next, *launch);
+    } else if (const auto* fill = std::get_if<fill_work>(&next.task())) {
+      const std::string problem = why_unreachable(fill->destination);
+      if (!problem.empty()) throw runtime_exception(text(next.description(), ": the destination ", problem));
+    }
+  }
+
+  void* allocate(std::size_t bytes, memory kind) override {
+    if (kind == memory::device ? !reserve(bytes) : bytes > physical_memory_bytes()) return nullptr;
+    void* const block = allocate_on_host(bytes);
+    if (block != nullptr) return std::memset(block, poison_byte, bytes);
+    if (kind == memory::device) used_bytes_ -= bytes;
+    return nullptr;
+  }
+
+  void free(void* allocation, std::size_t bytes, memory kind) noexcept override {
+    std::memset(allocation, poison_byte, bytes);
+    // Keeps the compiler from dropping stores to memory that is about to be freed.
+    asm volatile("" : : "r"(allocation) : "memory");
+    std::free(allocation);
+    if (kind == memory::device) used_bytes_ -= bytes;
+  }
+
+ private:
+  void prepare_launch(command& next, launch_work& launch) const {
+    if (launch.code->body.size > max_gpu_argument_bytes) {
+      throw unsupported_feature(text(next.description(), ": arguments or captures of ", launch.code->body.size,
+                                     " bytes exceed the limit of ", max_gpu_argument_bytes));
+    }
+    choose_gpu_group(launch.shape, info().max_group_size);
+    for (int position = 0; position < launch.code->argument_count; ++position) {
+      const std::string problem = why_unreachable(launch.code->pointer_argument(launch.body, position));
+      if (problem.empty()) continue;
+      return next.doom(
+          make_failure(runtime_exception(text(next.description(), ": argument ", position + 1, " after lp ", problem))));
+    }
+  }
+
+  /// Empty if a GPU could use the pointer.
+  std::string why_unreachable(const void* pointer) const {
+    if (pointer == nullptr) return {};
+    const auto known = allocation_table::instance().find(pointer);
+    if (!known) return text("(", pointer, ") is out of a GPU's reach: it is not from hc::allocate, or was freed");
+    if (known->kind != memory::device || known->owner == this) return {};
+    return text("(", pointer, ") is out of this GPU's reach: it is device memory of ", known->owner->info().name);
+  }
+
+  bool reserve(std::size_t bytes) noexcept {
+    std::size_t used = used_bytes_.load();
+    do {
+      if (bytes > info().memory_bytes - used) return false;
+    } while (!used_bytes_.compare_exchange_weak(used, used + bytes));
+    return true;
+  }
+
+  std::atomic<std::size_t> used_bytes_ = 0;
+};
+
+}  // namespace
+
+device& make_checked_device(int ordinal) {
+  return *new checked_device({.name = ordinal == 0 ? "checked" : text("checked:", ordinal),
+                              .description = "The least forgiving GPU, on the CPU",
+                              .compute_units = 1,
+                              .wavefront_size = process_settings().check_wavefront,
+                              .max_group_size = 1024,
+                              .max_group_dim = {1024, 1024, 64},
+                              .max_group_memory_bytes = std::size_t{48} << 10,
+                              .memory_bytes = process_settings().check_memory_bytes});
+}
+
+}  // namespace hc::detail

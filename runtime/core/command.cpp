@@ -1,0 +1,198 @@
+#include "core/command.hpp"
+
+#include "core/join.hpp"
+#include "core/node_storage.hpp"
+#include "core/queue.hpp"
+#include "core/text.hpp"
+#include "core/thread_context.hpp"
+#include "profile/profiler.hpp"
+
+#include <cstring>
+#include <mutex>
+
+namespace hc::detail {
+namespace {
+
+std::size_t bytes_moved(const work& task) {
+  if (const auto* copy = std::get_if<copy_work>(&task)) return copy->bytes;
+  if (const auto* fill = std::get_if<fill_work>(&task)) return fill->bytes;
+  return 0;
+}
+
+}  // namespace
+
+std::string describe(profile::activity activity, const profile::name& name, const queue& owner) {
+  return text(activity == profile::activity::kernel ? "launch of " : "", name.str(), " on ",
+              owner.accelerator().info().name);
+}
+
+completion_future submit(queue& owner, const completion_future& after, const command_request& request) {
+  refuse_inside_kernel("a command");
+  node_storage storage(sizeof(command), node_storage::room_for(request.payload) + node_storage::room_for(request.name));
+  void* const payload = storage.take(request.payload);
+  if (request.payload.move != nullptr) {
+    request.payload.move(request.payload_source, payload);
+  } else if (request.payload.size != 0) {
+    std::memcpy(payload, request.payload_source, request.payload.size);
+  }
+  const profile::name name = storage.keep(request.name);
+  command& created = *::new (storage.detach()) command(owner, request, name, payload);
+  completion_future future = access::adopt(created);
+  auto self = ref<command>::adopt(&created);
+
+  owner.accelerator().prepare(created);
+  created.depend_on(after);
+  const bool is_resolved = created.resolve();
+  owner.enqueue(created, is_resolved);
+  self.detach();
+  if (!is_resolved) created.await_blocker();
+  return future;
+}
+
+command::command(queue& owner, const command_request& request, const profile::name& name, void* payload) noexcept
+    : node(kind::command, owner, owner.options().timestamps),
+      activity_(request.activity),
+      blocks_queue_(request.blocks_queue),
+      is_timed_(owner.options().timestamps || profile::is_on()),
+      task_(request.task),
+      payload_(payload),
+      destroy_payload_(request.payload.destroy),
+      name_(name) {
+  track_ = owner.track();
+  if (auto* launch = std::get_if<launch_work>(&task_)) launch->body = payload;
+  if (auto* fill = std::get_if<fill_work>(&task_)) fill->element = payload;
+}
+
+command::~command() { destroy_payload(); }
+
+void command::destroy_payload() noexcept {
+  if (destroy_payload_ != nullptr) std::exchange(destroy_payload_, nullptr)(payload_);
+}
+
+node* command::input() const noexcept { return access::node_of(input_); }
+
+std::span<const ref<command>> command::events() const noexcept {
+  if (!dependencies_) return {};
+  return dependencies_->events;
+}
+
+std::string command::description() const { return describe(activity_, name_, owner()); }
+
+void command::doom(failure_ptr cause) noexcept {
+  doom_ = std::move(cause);
+  skip();
+}
+
+void command::skip() noexcept {
+  task_ = marker_work{};
+  is_skipped_ = true;
+  will_fail_.store(true, std::memory_order_relaxed);
+}
+
+void command::depend_on(const completion_future& after) {
+  node* const first = access::node_of(after);
+  if (first == nullptr) return;
+  input_ = after;
+  if (first->is_ready()) {
+    if (first->failed()) skip();
+    return;
+  }
+  dependencies_ = std::make_unique<dependencies>();
+  dependencies_->unresolved.emplace_back(first);
+}
+
+/// Sorts the input into finished work and events that the device can wait for. False if it comes to
+/// something that is neither, which it leaves last in `unresolved`.
+bool command::resolve() {
+  if (!dependencies_) return true;
+  auto& [unresolved, joins_seen, events] = *dependencies_;
+  while (!unresolved.empty()) {
+    ref<node> next = std::move(unresolved.back());
+    unresolved.pop_back();
+    if (next->is_ready()) {
+      if (next->failed()) skip();
+    } else if (next->type() == kind::all) {
+      if (joins_seen.insert(next.get()).second && static_cast<all_node&>(*next).append_inputs(unresolved)) skip();
+    } else if (command* const event = as_own_event(*next); event != nullptr && event->followers_.is_closed()) {
+      if (event->will_fail_.load(std::memory_order_relaxed)) skip();
+      events.emplace_back(event);
+    } else {
+      unresolved.push_back(std::move(next));
+      return false;
+    }
+  }
+  return true;
+}
+
+command* command::as_own_event(node& other) const noexcept {
+  const bool same_backend = other.owner().accelerator().kind() == owner().accelerator().kind();
+  return other.type() == kind::command && same_backend ? static_cast<command*>(&other) : nullptr;
+}
+
+/// A held-back command of the same back end needs only to be released, which keeps a chain off the host.
+void command::await_blocker() noexcept {
+  node& blocker = *dependencies_->unresolved.back();
+  command* const event = as_own_event(blocker);
+  if (event != nullptr ? event->followers_.add(*this) : blocker.listen(*this)) return;
+  next_listener = nullptr;
+  notify(this);
+}
+
+void command::notified() noexcept {
+  if (resolve()) {
+    owner().release_held(*this);
+  } else {
+    await_blocker();
+  }
+}
+
+listener* command::release_to_stream() noexcept {
+  if (is_timed_) submitted_at_ = now();
+  owner().commands().submit(*this);
+  return followers_.close();
+}
+
+ref<node> command::advance() {
+  if (followers_.is_closed()) return owner().commands().help(*this);
+  {
+    const std::lock_guard guard(input_lock_);
+    if (node* const first = input(); first != nullptr && !first->is_ready()) return ref<node>(first);
+  }
+  // The thread that finished the input is about to release this, unless it stands behind a blocking marker.
+  spinner pace(20 * microsecond);
+  while (!followers_.is_closed() && pace.pause()) {
+  }
+  if (!followers_.is_closed()) sleep_until_ready();
+  return nullptr;
+}
+
+void command::finish(time_span measured, const failure_ptr& own_failure) noexcept {
+  times_ = measured;
+  if (is_skipped_ || std::holds_alternative<marker_work>(task_)) times_.begin = times_.end;
+  destroy_payload();
+
+  const node* const before = input();
+  set_failure(before != nullptr && before->failed() ? before->failed() : doom_ ? doom_ : own_failure);
+  if (profile::is_on()) {
+    const profile::position source = before != nullptr ? before->trace_position() : profile::position{};
+    profile::add({.kind = activity_,
+                  .title = name_,
+                  .accelerator = owner().accelerator().info().name,
+                  .place = trace_position(),
+                  .submitted = submitted_at_,
+                  .bytes = bytes_moved(task_),
+                  .outcome = is_skipped_ ? profile::outcome::skipped
+                             : failed()  ? profile::outcome::failed
+                                         : profile::outcome::done,
+                  .sources = {&source, before != nullptr ? 1U : 0U}});
+  }
+  if (before != nullptr) {
+    dependencies_.reset();
+    completion_future dropped;
+    const std::lock_guard guard(input_lock_);
+    std::swap(dropped, input_);
+  }
+  notify(become_ready());
+}
+
+}  // namespace hc::detail

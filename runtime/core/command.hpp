@@ -1,0 +1,125 @@
+// A launch, copy, fill, prefetch or marker, from the call to its end.
+#pragma once
+
+#include "core/node.hpp"
+#include "core/work.hpp"
+
+#include <memory>
+#include <span>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+namespace hc::detail {
+
+/// What is known of a command at the call.
+struct command_request {
+  profile::activity activity;
+  profile::name name;
+  work task;
+  erased_type payload = {};  ///< A kernel's body or a fill's element, which the command takes over.
+  void* payload_source = nullptr;
+  bool blocks_queue = false;
+};
+
+inline command_request marker_request() noexcept {
+  return {.activity = profile::activity::marker, .name = {.text = "marker"}, .task = marker_work{}};
+}
+
+/// "launch of saxpy on hip:0", the start of every message about a command.
+std::string describe(profile::activity activity, const profile::name& name, const queue& owner);
+
+/// The one submission path: queues the command behind `after`, or holds it back.
+completion_future submit(queue& owner, const completion_future& after, const command_request& request);
+
+class command final : public node, private listener {
+ public:
+  static void operator delete(void* memory) noexcept { ::operator delete(memory); }
+
+  // For the back ends.
+
+  /// A marker if the command is skipped.
+  const work& task() const noexcept { return task_; }
+  work& task() noexcept { return task_; }
+
+  /// The future that it was put behind, or null. Valid until `finish`.
+  node* input() const noexcept;
+
+  /// The unfinished commands that `input()` consists of. Valid until `finish`.
+  std::span<const ref<command>> events() const noexcept;
+
+  /// Whether its stream must measure it.
+  bool is_timed() const noexcept { return is_timed_; }
+
+  /// When it was given to its stream, if it is timed.
+  ticks submitted_at() const noexcept { return submitted_at_; }
+
+  std::string description() const;
+
+  /// From `device::prepare`: the command keeps its place, does nothing, and fails.
+  void doom(failure_ptr cause) noexcept;
+
+  /// From the stream, once `input()` has failed: the command does nothing.
+  void skip() noexcept;
+
+  /// Destroys the kernel's captures and makes the future ready. Call with no lock held.
+  void finish(time_span measured, const failure_ptr& own_failure) noexcept;
+
+  /// Belongs to the stream from `submit` on.
+  struct stream_hook {
+    command* next = nullptr;
+    std::uint64_t sequence = 0;
+    ticks due = 0;          ///< On `checked`: when it may start.
+    void* event = nullptr;  ///< On a GPU: what other streams wait for, while it is in flight.
+  } in_stream;
+
+  // For the queue.
+
+  /// Gives it to the stream, where it may finish at once, so the caller holds a count. Returns the held-back
+  /// commands to notify once the queue is unlocked.
+  [[nodiscard]] listener* release_to_stream() noexcept;
+
+  bool blocks_queue() const noexcept { return blocks_queue_; }
+
+  /// Guarded by the queue.
+  bool is_resolved = false;
+  bool is_in_line = false;
+
+ private:
+  friend completion_future submit(queue& owner, const completion_future& after, const command_request& request);
+
+  /// Exists only for a command whose input was unfinished at the call.
+  struct dependencies {
+    std::vector<ref<node>> unresolved;
+    std::unordered_set<const node*> joins_seen;
+    std::vector<ref<command>> events;
+  };
+
+  command(queue& owner, const command_request& request, const profile::name& name, void* payload) noexcept;
+  ~command() override;
+
+  void depend_on(const completion_future& after);
+  bool resolve();
+  command* as_own_event(node& other) const noexcept;
+  void await_blocker() noexcept;
+  void notified() noexcept override;
+  ref<node> advance() override;
+  void destroy_payload() noexcept;
+
+  const profile::activity activity_;
+  const bool blocks_queue_;
+  const bool is_timed_;
+  bool is_skipped_ = false;
+  std::atomic<bool> will_fail_ = false;
+  listener_list followers_;  ///< Closed when the command is released.
+  work task_;
+  void* payload_;
+  void (*destroy_payload_)(void*) noexcept;
+  completion_future input_;
+  std::unique_ptr<dependencies> dependencies_;
+  failure_ptr doom_;
+  ticks submitted_at_ = 0;
+  const profile::name name_;
+};
+
+}  // namespace hc::detail

@@ -1,0 +1,206 @@
+// Host continuations.
+#include "core/node.hpp"
+#include "core/node_storage.hpp"
+#include "core/queue.hpp"
+#include "core/registry.hpp"
+#include "core/thread_context.hpp"
+#include "core/thread_pool.hpp"
+#include "profile/profiler.hpp"
+
+#include <hc/exception.hpp>
+
+#include <mutex>
+
+namespace hc::detail {
+namespace {
+
+/// Where a finishing continuation takes its first successor, to run it next without a trip through the pool.
+thread_local task** successor_slot = nullptr;
+
+class continuation final : public node, private listener, private task {
+ public:
+  static void operator delete(void* memory) noexcept { ::operator delete(memory); }
+
+  continuation(queue& owner, completion_future input, const continuation_code& code, void* function, void* value,
+               const profile::name& name) noexcept
+      : node(kind::continuation, owner, true),
+        input_(std::move(input)),
+        code_(code),
+        function_(function),
+        value_(value),
+        name_(name) {}
+
+  void start() noexcept {
+    owner().pending().add(*this);
+    await_input();
+  }
+
+  const void* value() const noexcept override { return value_; }
+  node& value_holder() noexcept override { return value_holder_ ? *value_holder_ : *this; }
+
+ private:
+  enum class stage : std::uint8_t { before_call, unwrapping, dying };
+
+  void await_input() noexcept {
+    node* const input = access::node_of(input_);
+    if (input != nullptr && input->listen(*this)) return;
+    next_listener = nullptr;
+    notify(this);
+  }
+
+  void notified() noexcept override {
+    switch (stage_) {
+      case stage::before_call: return schedule();
+      case stage::unwrapping: return adopt_returned();
+      case stage::dying: delete this;
+    }
+  }
+
+  void schedule() noexcept {
+    if (profile::is_on()) scheduled_at_ = now();
+    if (successor_slot != nullptr) {
+      *std::exchange(successor_slot, nullptr) = this;
+    } else {
+      thread_pool::instance().post(this);
+    }
+  }
+
+  task* run() noexcept override {
+    const node* const input = access::node_of(input_);
+    const bool is_skipped = input != nullptr && input->failed() && !code_.runs_after_failure;
+    completion_future returned;
+    this_thread_context.continuation = this;
+    times_.begin = times_.end = now();
+    set_failure(is_skipped ? input->failed() : call(returned));
+    if (!is_skipped) times_.end = now();
+    if (code_.function.destroy != nullptr) code_.function.destroy(function_);
+    if (profile::is_on()) record(input, is_skipped);
+    const bool unwraps = returned.valid();
+    replace_input(std::move(returned));
+    this_thread_context.continuation = nullptr;
+
+    // Nothing from here on runs user code for long, so a successor cannot be stranded in the slot.
+    task* successor = nullptr;
+    const ref<node> alive(this);
+    successor_slot = &successor;
+    if (unwraps) {
+      stage_ = stage::unwrapping;
+      await_input();
+    } else {
+      finish();
+    }
+    successor_slot = nullptr;
+    return successor;
+  }
+
+  failure_ptr call(completion_future& returned) noexcept {
+    try {
+      code_.call(function_, input_, value_, returned);
+    } catch (...) {
+      return current_failure();
+    }
+    owns_value_ = code_.value.size != 0;
+    if (!owns_value_) value_ = nullptr;
+    if (access::node_of(returned) != this) return nullptr;
+    returned = {};
+    return make_failure(runtime_exception("continuation " + name_.str() + " returned its own future"));
+  }
+
+  void record(const node* input, bool is_skipped) noexcept {
+    track_ = profile::this_thread_track();
+    const profile::position source = input != nullptr ? input->trace_position() : profile::position{};
+    profile::add({.kind = profile::activity::continuation,
+                  .title = name_,
+                  .accelerator = "host",
+                  .place = trace_position(),
+                  .submitted = scheduled_at_,
+                  .outcome = is_skipped ? profile::outcome::skipped
+                             : failed() ? profile::outcome::failed
+                                        : profile::outcome::done,
+                  .sources = {&source, input != nullptr ? 1U : 0U}});
+  }
+
+  /// Shares the value where it lies, so it need not be copyable and nested unwrapping keeps no chain alive.
+  void adopt_returned() noexcept {
+    node& returned = *access::node_of(input_);
+    set_failure(returned.failed());
+    if (!returned.failed() && returned.value() != nullptr) {
+      value_ = const_cast<void*>(returned.value());
+      value_holder_ = ref<node>(&returned.value_holder());
+    }
+    replace_input({});
+    finish();
+  }
+
+  void replace_input(completion_future next) noexcept {
+    const std::lock_guard guard(input_lock_);
+    std::swap(input_, next);
+  }
+
+  void finish() noexcept {
+    notify(become_ready());
+    release();
+  }
+
+  ref<node> unfinished_input() const noexcept {
+    const std::lock_guard guard(input_lock_);
+    node* const input = access::node_of(input_);
+    return ref<node>(input != nullptr && !input->is_ready() ? input : nullptr);
+  }
+
+  /// Waiters run no continuations, so this looks past them for work that one can help with.
+  ref<node> advance() override {
+    ref<node> earliest(this);
+    while (earliest && earliest->type() == kind::continuation) {
+      if (earliest.get() == this_thread_context.continuation) {
+        throw runtime_exception("a wait inside a continuation for that continuation's own end");
+      }
+      earliest = static_cast<continuation&>(*earliest).unfinished_input();
+    }
+    if (!earliest) sleep_until_ready();
+    return earliest;
+  }
+
+  /// A value may hold the future before it, and so on: those die one after the other, not recursively.
+  void destroy() noexcept override {
+    if (!owns_value_ || code_.value.destroy == nullptr) return delete this;
+    stage_ = stage::dying;
+    next_listener = nullptr;
+    notify(this);
+  }
+
+  ~continuation() override {
+    if (owns_value_ && code_.value.destroy != nullptr) code_.value.destroy(value_);
+  }
+
+  stage stage_ = stage::before_call;
+  bool owns_value_ = false;
+  completion_future input_;  ///< What it runs behind, and later the future that the function returned.
+  const continuation_code& code_;
+  void* function_;
+  void* value_;
+  ref<node> value_holder_;
+  ticks scheduled_at_ = 0;
+  const profile::name name_;
+};
+
+}  // namespace
+
+completion_future attach(const completion_future& input, const continuation_code& code, void* function,
+                         const label& name) {
+  refuse_inside_kernel("a continuation");
+  queue& owner = input.valid() ? access::node_of(input)->owner() : host_queue();
+  const profile::name given = access::name_of(name);
+  node_storage storage(sizeof(continuation), node_storage::room_for(code.function) +
+                                                 node_storage::room_for(code.value) + node_storage::room_for(given));
+  void* const stored = storage.take(code.function);
+  void* const value = storage.take(code.value);
+  const profile::name kept = storage.keep(given);
+  code.function.move(function, stored);
+  continuation& created = *::new (storage.detach()) continuation(owner, input, code, stored, value, kept);
+  completion_future future = access::adopt(created);
+  created.start();
+  return future;
+}
+
+}  // namespace hc::detail

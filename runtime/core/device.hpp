@@ -1,0 +1,91 @@
+// The device interface: all that a back end implements, and all that the runtime asks of one.
+#pragma once
+
+#include "core/ref.hpp"
+
+#include <hc/accelerator.hpp>
+#include <hc/memory.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace hc::detail {
+
+class command;
+class node;
+
+inline constexpr std::size_t allocation_alignment = 256;
+
+/// Commands of one back end can wait for each other on the device. Across back ends the host holds them back.
+enum class backend { cpu, checked, hip };
+
+/// An in-order stream of commands, each of which is also its own event. All functions are thread-safe.
+class stream : public virtual counted {
+ public:
+  /// Appends a command and takes over the reference that it holds on itself. The command starts after all
+  /// earlier ones have ended, and after `events()`, which are submitted commands of the same back end.
+  /// The stream later calls `finish` on it, exactly once, in submission order, only when `input()` is ready,
+  /// with nobody waiting if need be, and never from within this call. Errors go to `finish`.
+  /// Calls are serialised by the queue, and do not wait for the device.
+  virtual void submit(command& next) noexcept = 0;
+
+  /// The last command submitted; null only if it has finished.
+  virtual ref<command> last() noexcept = 0;
+
+  /// Lends the calling thread to a submitted command and those before it, or waits for a while. May return
+  /// an input that they stand behind, which the caller waits for before it calls again.
+  virtual ref<node> help(command& awaited) = 0;
+
+  /// Starts work that the driver is batching. Does not wait.
+  virtual void flush() {}
+
+  /// The driver's stream, on which the user may put work of their own; null if there is none.
+  virtual void* native_handle() const noexcept { return nullptr; }
+};
+
+/// One accelerator. It is never destroyed, and all functions are thread-safe.
+class device {
+ public:
+  device(backend kind, accelerator_info facts) : kind_(kind), info_(std::move(facts)) {}
+  device(const device&) = delete;
+  device& operator=(const device&) = delete;
+  virtual ~device() = default;
+
+  backend kind() const noexcept { return kind_; }
+  const accelerator_info& info() const noexcept { return info_; }
+
+  /// A stream with no order relative to any other.
+  virtual ref<stream> create_stream(queue_priority priority) = 0;
+
+  /// Wraps the user's stream, which is not destroyed with the wrapper.
+  virtual ref<stream> adopt_stream(void* native_stream);
+
+  /// Called on the user's thread, before the command is submitted or held back, and within the limits of
+  /// `info()`. Chooses an unset group, and throws or dooms the command if this device cannot run it.
+  virtual void prepare(command& next) = 0;
+
+  /// Memory aligned to `allocation_alignment` that is usable at once on every stream. Null if there is no room.
+  virtual void* allocate(std::size_t bytes, memory kind) = 0;
+
+  /// Called when no command can use the memory any more, with no lock held: it may wait for the device.
+  virtual void free(void* allocation, std::size_t bytes, memory kind) noexcept = 0;
+
+ private:
+  const backend kind_;
+  const accelerator_info info_;
+};
+
+// Each back end defines its own factory.
+device& make_cpu_device();
+device& make_host_device();
+device& make_checked_device(int ordinal);
+
+struct gpu_search {
+  std::vector<device*> found;
+  std::string why_none;
+};
+
+/// Never throws for lack of a driver or a GPU.
+gpu_search find_gpus();
+
+}  // namespace hc::detail

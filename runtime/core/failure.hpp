@@ -1,0 +1,46 @@
+// An error on its way to the user.
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace hc::detail {
+
+/// Shared by the work that failed and all that depends on it, so that it is reported once.
+struct failure {
+  explicit failure(std::exception_ptr cause) noexcept : error(std::move(cause)) {}
+
+  const std::exception_ptr error;
+  std::atomic<bool> delivered = false;
+  std::atomic<int> witnesses = 0;  ///< Nodes that carry it and still have a handle.
+};
+
+using failure_ptr = std::shared_ptr<failure>;
+
+template <class Exception>
+failure_ptr make_failure(const Exception& error) {
+  return std::make_shared<failure>(std::make_exception_ptr(error));
+}
+
+/// Call inside a `catch`.
+inline failure_ptr current_failure() { return std::make_shared<failure>(std::current_exception()); }
+
+/// The failures of one queue that have not reached the user yet.
+class failure_log {
+ public:
+  void add(const failure_ptr& failed);
+
+  /// Throws the oldest failure that is undelivered and has no witness left, if there is one.
+  void throw_unobserved();
+
+ private:
+  std::atomic<bool> is_empty_ = true;
+  std::mutex mutex_;
+  std::vector<failure_ptr> failures_;
+  std::size_t prune_at_ = 0;
+};
+
+}  // namespace hc::detail

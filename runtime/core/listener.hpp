@@ -1,0 +1,59 @@
+// One-shot notifications that run in constant stack.
+#pragma once
+
+#include <atomic>
+
+namespace hc::detail {
+
+/// Waits on one list at a time, and must stay alive until it is notified.
+class listener {
+ public:
+  /// Runs on whichever thread ended the wait, so it neither blocks nor calls user code.
+  virtual void notified() noexcept = 0;
+
+  listener* next_listener = nullptr;
+
+ protected:
+  ~listener() = default;
+};
+
+/// Notifies `first` and its successors in order. Inside another notification they run as soon as that one
+/// returns, ahead of those postponed earlier: depth first, without recursion.
+void notify(listener* first) noexcept;
+
+/// Runs what this thread has postponed. Needed before it sleeps inside a notification.
+void notify_postponed() noexcept;
+
+class listener_list {
+ public:
+  /// False if the list is closed: the caller is not notified, and sees all that preceded the closing.
+  [[nodiscard]] bool add(listener& waiting) noexcept {
+    listener* first = first_.load(std::memory_order_acquire);
+    do {
+      if (first == closed_mark()) return false;
+      waiting.next_listener = first;
+    } while (!first_.compare_exchange_weak(first, &waiting, std::memory_order_release, std::memory_order_acquire));
+    return true;
+  }
+
+  /// Returns the listeners, oldest first.
+  [[nodiscard]] listener* close() noexcept {
+    listener* reversed = nullptr;
+    for (listener* rest = first_.exchange(closed_mark(), std::memory_order_acq_rel); rest != nullptr;) {
+      listener* const taken = rest;
+      rest = taken->next_listener;
+      taken->next_listener = reversed;
+      reversed = taken;
+    }
+    return reversed;
+  }
+
+  bool is_closed() const noexcept { return first_.load(std::memory_order_acquire) == closed_mark(); }
+
+ private:
+  listener* closed_mark() const noexcept { return reinterpret_cast<listener*>(const_cast<listener_list*>(this)); }
+
+  std::atomic<listener*> first_ = nullptr;
+};
+
+}  // namespace hc::detail

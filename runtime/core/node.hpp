@@ -1,0 +1,110 @@
+// The state behind a future.
+#pragma once
+
+#include "core/failure.hpp"
+#include "core/listener.hpp"
+#include "core/os.hpp"
+#include "core/ref.hpp"
+#include "core/spin.hpp"
+#include "profile/record.hpp"
+
+#include <hc/completion_future.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+namespace hc::detail {
+
+class queue;
+
+struct time_span {
+  ticks begin = 0;
+  ticks end = 0;
+};
+
+/// A command, a host continuation or a join. It has two kinds of owner: handles, which users and pending
+/// dependents hold and which can deliver a failure, and the runtime's own references, which cannot.
+class node {
+ public:
+  enum class kind : std::uint8_t { command, continuation, all, any, deallocation };
+
+  node(const node&) = delete;
+  node& operator=(const node&) = delete;
+
+  void retain() noexcept { counts_.fetch_add(one_reference, std::memory_order_relaxed); }
+  void release() noexcept;
+  void retain_handle() noexcept { counts_.fetch_add(one_handle, std::memory_order_relaxed); }
+  void release_handle() noexcept;
+  bool has_handles() const noexcept { return (counts_.load(std::memory_order_relaxed) & handle_mask) != 0; }
+
+  kind type() const noexcept { return kind_; }
+  bool is_ready() const noexcept { return state_.load(std::memory_order_acquire) == ready; }
+
+  /// The queue whose `wait` reports this node's failure, and covers its host continuations.
+  queue& owner() const noexcept { return *owner_; }
+
+  /// False if it is ready already.
+  [[nodiscard]] bool listen(listener& waiting) noexcept { return listeners_.add(waiting); }
+
+  /// Waits for it, helping with it and its prerequisites.
+  void wait();
+
+  /// Waits without helping. False if the deadline passed.
+  bool sleep_until_ready(ticks deadline = forever) noexcept;
+
+  // The outcome: to be read once the node is ready.
+  const failure_ptr& failed() const noexcept { return failure_; }
+  time_span times() const noexcept { return times_; }
+  bool has_timestamps() const noexcept { return has_timestamps_; }
+  profile::position trace_position() const noexcept { return {track_, times_.begin, times_.end}; }
+  virtual const void* value() const noexcept { return nullptr; }
+
+  /// The node whose storage holds `value()`.
+  virtual node& value_holder() noexcept { return *this; }
+
+  /// Links of the owner's `pending_list`.
+  struct list_hook {
+    node* older = nullptr;
+    node* newer = nullptr;
+    std::uint64_t number = 0;  ///< Zero while not listed.
+  } pending_hook;
+
+ protected:
+  /// Starts with one handle, for the caller, and one reference, which the node drops when it has ended.
+  node(kind type, queue& owner, bool has_timestamps) noexcept;
+  virtual ~node();
+
+  /// One step of `wait`: helps or sleeps for a while, or names a prerequisite to wait for first.
+  virtual ref<node> advance() = 0;
+
+  /// Runs when the last owner has gone.
+  virtual void destroy() noexcept { delete this; }
+
+  /// Call at most once, before `become_ready`, and before dropping the handle that the failure came from.
+  void set_failure(const failure_ptr& failed) noexcept;
+
+  /// Publishes the outcome and wakes waiters. The caller notifies the listeners that it returns.
+  [[nodiscard]] listener* become_ready() noexcept;
+
+  bool has_timestamps_;
+  mutable spin_lock input_lock_;  ///< Lets a waiter read the inputs while they are being dropped.
+  profile::track track_;
+  time_span times_;
+
+ private:
+  static constexpr std::uint64_t one_reference = 1;
+  static constexpr std::uint64_t one_handle = std::uint64_t{1} << 31;
+  static constexpr std::uint64_t is_witness = std::uint64_t{1} << 63;
+  static constexpr std::uint64_t handle_mask = is_witness - one_handle;
+  enum : std::uint32_t { pending, pending_with_sleepers, ready };
+
+  const kind kind_;
+  std::atomic<std::uint32_t> state_ = pending;
+  std::atomic<std::uint64_t> counts_ = one_handle + one_reference;
+  listener_list listeners_;
+  queue* const owner_;
+  failure_ptr failure_;
+};
+
+}  // namespace hc::detail

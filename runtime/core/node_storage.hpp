@@ -1,0 +1,54 @@
+// Puts a node, the user's objects and its name in one allocation.
+#pragma once
+
+#include "core/access.hpp"
+
+#include <hc/detail/erased.hpp>
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <string_view>
+
+namespace hc::detail {
+
+/// Owns the memory until `detach`. The node comes first, and frees it with the plain `operator delete`.
+class node_storage {
+ public:
+  node_storage(std::size_t node_bytes, std::size_t payload_bytes)
+      : memory_(::operator new(node_bytes + payload_bytes)),
+        free_(static_cast<std::byte*>(memory_) + node_bytes),
+        room_(payload_bytes) {}
+  node_storage(const node_storage&) = delete;
+  node_storage& operator=(const node_storage&) = delete;
+  ~node_storage() { ::operator delete(memory_); }
+
+  static std::size_t room_for(const erased_type& type) noexcept { return type.size + type.alignment - 1; }
+  static std::size_t room_for(const profile::name& name) noexcept { return name.is_static ? 0 : name.text.size(); }
+
+  void* take(const erased_type& type) noexcept {
+    void* const object = std::align(type.alignment, type.size, free_, room_);
+    free_ = static_cast<std::byte*>(free_) + type.size;
+    room_ -= type.size;
+    return object;
+  }
+
+  /// A name that lives as long as the node.
+  profile::name keep(profile::name name) noexcept {
+    if (name.is_static || name.text.empty()) return name;
+    auto* const copy = static_cast<char*>(take({.size = name.text.size()}));
+    std::memcpy(copy, name.text.data(), name.text.size());
+    name.text = {copy, name.text.size()};
+    return name;
+  }
+
+  void* detach() noexcept { return std::exchange(memory_, nullptr); }
+
+ private:
+  void* memory_;
+  void* free_;
+  std::size_t room_;
+};
+
+}  // namespace hc::detail

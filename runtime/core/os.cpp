@@ -1,0 +1,100 @@
+#include "core/os.hpp"
+
+#include <hc/exception.hpp>
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <string>
+#include <system_error>
+#include <thread>
+
+namespace hc::detail {
+namespace {
+
+/// Reads cgroup v2's "quota period", or v1's pair of files. No limit is "max" or -1.
+std::optional<int> quota_of(const std::filesystem::path& group) {
+  long long quota = 0;
+  long long period = 0;
+  if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) return std::nullopt;
+  return static_cast<int>(std::min<long long>((quota - 1) / period + 1, INT32_MAX));
+}
+
+int cores_in_affinity_mask() {
+  cpu_set_t masks[8] = {};
+  if (sched_getaffinity(0, sizeof masks, masks) == 0) return CPU_COUNT_S(sizeof masks, masks);
+  return static_cast<int>(std::thread::hardware_concurrency());
+}
+
+}  // namespace
+
+void sleep_on(std::atomic<std::uint32_t>& word, std::uint32_t expected, ticks deadline) noexcept {
+  const timespec until = {.tv_sec = deadline / 1'000'000'000, .tv_nsec = deadline % 1'000'000'000};
+  syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline == forever ? nullptr : &until, nullptr,
+          FUTEX_BITSET_MATCH_ANY);
+}
+
+void wake_sleepers(std::atomic<std::uint32_t>& word, int count) noexcept {
+  syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, count, nullptr, nullptr, 0);
+}
+
+void start_thread(const char* name, std::function<void()> body) {
+  sigset_t blocked;
+  sigset_t previous;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF}) sigdelset(&blocked, fault);
+  pthread_sigmask(SIG_BLOCK, &blocked, &previous);
+  std::error_code error;
+  try {
+    std::thread([name, body = std::move(body)] {
+      pthread_setname_np(pthread_self(), name);
+      body();
+    }).detach();
+  } catch (const std::system_error& refused) {
+    error = refused.code();
+  }
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  if (error) throw runtime_exception(std::string("start of thread ") + name + ": " + error.message());
+}
+
+std::optional<int> cgroup_core_limit(const std::filesystem::path& membership, const std::filesystem::path& root) {
+  std::optional<int> tightest;
+  std::ifstream lines(membership);
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t first_colon = line.find(':');
+    const std::size_t second_colon = line.find(':', first_colon + 1);
+    if (second_colon == std::string::npos) continue;
+    const std::string controllers = line.substr(first_colon + 1, second_colon - first_colon - 1);
+    if (!controllers.empty() && (',' + controllers + ',').find(",cpu,") == std::string::npos) continue;
+
+    std::filesystem::path group = std::filesystem::path(line.substr(second_colon + 1)).relative_path();
+    for (;; group = group.parent_path()) {
+      if (const auto cores = quota_of(root / controllers / group)) {
+        tightest = std::min(*cores, tightest.value_or(*cores));
+      }
+      if (group.empty()) break;
+    }
+  }
+  return tightest;
+}
+
+int available_cores() {
+  const int allowed = cores_in_affinity_mask();
+  return std::max(1, std::min(allowed, cgroup_core_limit("/proc/self/cgroup", "/sys/fs/cgroup").value_or(allowed)));
+}
+
+std::size_t physical_memory_bytes() {
+  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,73 @@
+// The object behind an accelerator_view.
+#pragma once
+
+#include "core/command.hpp"
+#include "core/device.hpp"
+#include "core/failure.hpp"
+#include "core/pending_list.hpp"
+
+#include <deque>
+#include <mutex>
+#include <vector>
+
+namespace hc::detail {
+
+/// Decides when a command enters the stream, and knows what `wait` covers. Its nodes keep it alive.
+class queue final : public counted, private listener {
+ public:
+  queue(device& accelerator, ref<stream> commands, const view_options& options);
+
+  /// Every queue that is alive.
+  static std::vector<ref<queue>> all();
+
+  device& accelerator() const noexcept { return device_; }
+  stream& commands() const noexcept { return *stream_; }
+  const view_options& options() const noexcept { return options_; }
+  profile::track track() const noexcept { return track_; }
+  pending_list& pending() noexcept { return pending_; }
+  failure_log& failures() noexcept { return failures_; }
+
+  /// Takes a new command. One that is not resolved is held until `release_held`.
+  void enqueue(command& next, bool is_resolved);
+  void release_held(command& resolved) noexcept;
+
+  /// From now on the stream may hold work that is not ours.
+  void expect_foreign_work() noexcept { has_foreign_work_.store(true, std::memory_order_relaxed); }
+
+  void wait();
+
+ private:
+  ~queue() override;
+
+  void notified() noexcept override;
+  void move_line_later() noexcept;
+
+  device& device_;
+  const ref<stream> stream_;
+  const view_options options_;
+  const profile::track track_;
+  std::atomic<bool> has_foreign_work_ = false;
+
+  alignas(cache_line) std::mutex order_mutex_;
+  std::deque<command*> line_;  ///< A held-back blocking marker, and the commands behind it.
+  bool line_is_moving_ = false;
+
+  alignas(cache_line) pending_list pending_;
+  failure_log failures_;
+};
+
+/// The work that a queue holds at one moment: released commands, held-back ones and host continuations.
+class queue_snapshot {
+ public:
+  explicit queue_snapshot(queue& source);
+
+  /// A part of that work that has not ended; null when all of it has.
+  ref<node> next_unfinished() noexcept;
+
+ private:
+  ref<queue> queue_;
+  ref<node> newest_pending_;
+  ref<node> last_released_;
+};
+
+}  // namespace hc::detail

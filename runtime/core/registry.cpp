@@ -1,0 +1,104 @@
+#include "core/registry.hpp"
+
+#include "core/access.hpp"
+#include "core/settings.hpp"
+#include "core/shutdown.hpp"
+#include "core/text.hpp"
+#include "core/thread_pool.hpp"
+#include "profile/profiler.hpp"
+
+#include <hc/exception.hpp>
+
+#include <mutex>
+#include <unordered_map>
+
+namespace hc::detail {
+namespace {
+
+/// `cpu` comes first and `host` last.
+const std::vector<device*>& host_devices() {
+  static const auto& devices = *[] {
+    const settings& chosen = process_settings();
+    profile::start(chosen.profile, chosen.trace_path);
+    thread_pool::instance();
+    drain_at_exit();
+    return new std::vector<device*>{&make_cpu_device(), &make_checked_device(0), &make_checked_device(1),
+                                    &make_host_device()};
+  }();
+  return devices;
+}
+
+const gpu_search& gpus() {
+  host_devices();
+  static const gpu_search& search = *new gpu_search(find_gpus());
+  return search;
+}
+
+device* named(const std::vector<device*>& devices, std::string_view name) {
+  for (device* const each : devices) {
+    if (each->info().name == name) return each;
+  }
+  return nullptr;
+}
+
+device& find_device(std::string_view name, std::string_view origin) {
+  const std::string_view full_name = name == "hip" ? "hip:0" : name == "checked:0" ? "checked" : name;
+  if (device* const found = named(host_devices(), full_name)) return *found;
+  if (device* const found = named(gpus().found, full_name)) return *found;
+
+  std::string present;
+  for (const device* const each : all_devices()) present += (present.empty() ? "" : ", ") + each->info().name;
+  const bool explains = name.starts_with("hip") && gpus().found.empty();
+  throw runtime_exception(text(origin, "no accelerator is named '", name, "'",
+                               explains ? " (" + gpus().why_none + ")" : "", "; present: ", present));
+}
+
+}  // namespace
+
+device& find_device(std::string_view name) { return find_device(name, ""); }
+
+device& default_device() {
+  static device& chosen = []() -> device& {
+    if (!process_settings().device.empty()) return find_device(process_settings().device, "HC_DEVICE: ");
+    return gpus().found.empty() ? *host_devices().front() : *gpus().found.front();
+  }();
+  return chosen;
+}
+
+std::vector<device*> all_devices() {
+  std::vector<device*> devices = gpus().found;
+  devices.insert(devices.end(), host_devices().begin(), host_devices().end());
+  return devices;
+}
+
+queue& default_queue(device& owner) {
+  struct default_queues {
+    std::mutex mutex;
+    std::unordered_map<const device*, ref<queue>> by_device;
+  };
+  static default_queues& queues = *new default_queues;
+  const std::lock_guard guard(queues.mutex);
+  ref<queue>& found = queues.by_device[&owner];
+  if (!found) found = make_ref<queue>(owner, owner.create_stream(priority_normal), view_options{});
+  return *found;
+}
+
+queue& default_queue() {
+  static queue& chosen = default_queue(default_device());
+  return chosen;
+}
+
+queue& host_queue() {
+  static queue& chosen = default_queue(*host_devices().back());
+  return chosen;
+}
+
+queue& queue_of(const accelerator_view& view) {
+  queue* const found = access::queue_of(view);
+  if (found == nullptr) {
+    throw runtime_exception("use of an empty accelerator_view: get one from accelerator::create_view");
+  }
+  return *found;
+}
+
+}  // namespace hc::detail

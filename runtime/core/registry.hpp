@@ -1,0 +1,29 @@
+// The accelerators of this process, and its start and end.
+#pragma once
+
+#include "core/device.hpp"
+#include "core/queue.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace hc::detail {
+
+// The first call of any of these reads the settings and starts the runtime. GPUs are looked for only when
+// the answer depends on them.
+
+/// Throws, listing those present, if there is none of that name.
+device& find_device(std::string_view name);
+device& default_device();
+std::vector<device*> all_devices();
+
+queue& default_queue(device& owner);
+queue& default_queue();
+
+/// Owns work that belongs to no other queue.
+queue& host_queue();
+
+/// Throws if the view is empty.
+queue& queue_of(const accelerator_view& view);
+
+}  // namespace hc::detail

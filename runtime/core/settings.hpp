@@ -1,0 +1,30 @@
+// The HC_* environment variables.
+#pragma once
+
+#include "core/os.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace hc::detail {
+
+struct settings {
+  std::string device;
+  int threads = 0;
+  bool profile = false;
+  std::string trace_path;
+  std::uint64_t check_seed = 1;
+  ticks check_delay = 1000 * microsecond;
+  std::size_t check_memory_bytes = std::size_t{4} << 30;
+  int check_wavefront = 64;
+};
+
+/// `variable` returns null for one that is unset; empty counts as unset. Nonsense throws, naming it.
+settings read_settings(const std::function<const char*(const char*)>& variable);
+
+/// Read once, at first use.
+const settings& process_settings();
+
+}  // namespace hc::detail

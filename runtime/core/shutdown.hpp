@@ -1,0 +1,15 @@
+// Leaving the process with work pending.
+#pragma once
+
+#include <functional>
+
+namespace hc::detail {
+
+/// Makes `exit` finish all pending work and write the profile, ahead of every exit handler that is registered
+/// already. Call it again after a driver has registered its own.
+void drain_at_exit();
+
+/// Gives a handle back to a driver, unless that drain has passed: the driver may be gone by then.
+void unless_exiting(const std::function<void()>& give_back) noexcept;
+
+}  // namespace hc::detail

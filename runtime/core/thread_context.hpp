@@ -1,0 +1,35 @@
+// What user code the calling thread is in the middle of.
+#pragma once
+
+#include <hc/exception.hpp>
+
+#include <string>
+
+namespace hc::detail {
+
+class node;
+
+struct thread_context {
+  bool in_kernel = false;
+  const node* continuation = nullptr;
+};
+
+inline constinit thread_local thread_context this_thread_context;
+
+/// Marks the calling thread as running a kernel.
+class kernel_scope {
+ public:
+  kernel_scope() noexcept { this_thread_context.in_kernel = true; }
+  kernel_scope(const kernel_scope&) = delete;
+  kernel_scope& operator=(const kernel_scope&) = delete;
+  ~kernel_scope() { this_thread_context.in_kernel = false; }
+};
+
+/// A GPU could not do it, and on a CPU it could deadlock the pool.
+inline void refuse_inside_kernel(const char* operation) {
+  if (this_thread_context.in_kernel) {
+    throw runtime_exception(std::string(operation) + " inside a kernel: use a host continuation instead");
+  }
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,37 @@
+#include "core/work.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace hc::detail {
+
+void choose_gpu_group(launch_shape& shape, int most_items) noexcept {
+  if (shape.group[0] != 0) return;
+  constexpr int usual_items = 256;
+  constexpr int most_along[3] = {usual_items, usual_items, 64};
+  auto room = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(usual_items, most_items))));
+  for (int d = 0; d < 3; ++d) {
+    const auto useful = static_cast<unsigned>(std::min<std::int64_t>(shape.grid[d], most_along[d]));
+    shape.group[d] = std::min(room, static_cast<int>(std::bit_ceil(useful)));
+    room /= shape.group[d];
+  }
+}
+
+void fill_on_host(const fill_work& fill, std::size_t first, std::size_t last) noexcept {
+  auto* const start = static_cast<std::byte*>(fill.destination) + first;
+  const std::size_t bytes = last - first;
+  std::memcpy(start, fill.element, fill.element_bytes);
+
+  // Doubles the filled part until it is a block that stays in the first-level cache, then repeats that.
+  constexpr std::size_t block_bytes = 8192;
+  std::size_t block = fill.element_bytes;
+  for (std::size_t done = block; done < bytes;) {
+    const std::size_t step = std::min(block, bytes - done);
+    std::memcpy(start + done, start, step);
+    done += step;
+    if (block < block_bytes) block = done;
+  }
+}
+
+}  // namespace hc::detail

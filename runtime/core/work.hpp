@@ -1,0 +1,60 @@
+// What a command does.
+#pragma once
+
+#include <hc/detail/grid.hpp>
+#include <hc/detail/launch.hpp>
+
+#include <cstddef>
+#include <variant>
+
+namespace hc::detail {
+
+/// Does nothing, in order. Also what an empty or skipped command amounts to.
+struct marker_work {};
+
+/// At least one item, and at most 2^63 - 1.
+struct launch_work {
+  const kernel_code* code;
+  void* body;
+  launch_shape shape;
+};
+
+/// At least one byte, without overlap.
+struct copy_work {
+  const void* source;
+  void* destination;
+  std::size_t bytes;
+};
+
+/// At least one element.
+struct fill_work {
+  void* destination;
+  const void* element;
+  std::size_t element_bytes;
+  std::size_t bytes;
+};
+
+struct prefetch_work {
+  const void* memory;
+  std::size_t bytes;
+  bool to_host;
+};
+
+using work = std::variant<marker_work, launch_work, copy_work, fill_work, prefetch_work>;
+
+/// Groups along one dimension, the last of which may be cut.
+inline std::int64_t groups_along(const launch_shape& shape, int dimension) noexcept {
+  return shape.group[dimension] == 1 ? shape.grid[dimension] : (shape.grid[dimension] - 1) / shape.group[dimension] + 1;
+}
+
+inline std::int64_t group_count(const launch_shape& shape) noexcept {
+  return groups_along(shape, 0) * groups_along(shape, 1) * groups_along(shape, 2);
+}
+
+/// Gives a shape with no group one of at most `most_items` that suits a GPU and wastes few items.
+void choose_gpu_group(launch_shape& shape, int most_items) noexcept;
+
+/// Writes the bytes from `first` up to `last` of a fill, on the host. Both are multiples of the element.
+void fill_on_host(const fill_work& fill, std::size_t first, std::size_t last) noexcept;
+
+}  // namespace hc::detail

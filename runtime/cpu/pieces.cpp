@@ -1,0 +1,90 @@
+#include "cpu/pieces.hpp"
+
+#include "core/thread_context.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace hc::detail::cpu {
+namespace {
+
+/// Enough to even out items of uneven cost, and few enough that claiming them costs nothing.
+constexpr std::int64_t pieces_per_thread = 16;
+constexpr std::int64_t most_pieces = 0xFFFF;
+
+/// Below this a second thread costs a copy more than it saves.
+constexpr std::int64_t least_bytes_per_piece = std::int64_t{64} << 10;
+
+/// Long pieces start on a multiple of this many units, so that vectors stay aligned.
+constexpr std::int64_t aligned_units = 64;
+
+std::int64_t divide_up(std::int64_t value, std::int64_t divisor) { return (value - 1) / divisor + 1; }
+
+partition cut_units(std::int64_t units, std::int64_t least_per_piece, int threads) {
+  const std::int64_t wanted = threads == 1 ? 1 : std::min(threads * pieces_per_thread, most_pieces);
+  if (units <= wanted && least_per_piece == 1) return {units, 1, static_cast<std::uint32_t>(units)};
+  std::int64_t per_piece = std::max(divide_up(units, wanted), least_per_piece);
+  if (wanted > 1 && per_piece >= 16 * aligned_units) per_piece = divide_up(per_piece, aligned_units) * aligned_units;
+  return {units, per_piece, static_cast<std::uint32_t>(divide_up(units, per_piece))};
+}
+
+/// Covers the groups from `first` up to `last`, counted with dimension 0 fastest, with the fewest boxes.
+void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last) {
+  const launch_shape& shape = launch.shape;
+  const std::int64_t row = groups_along(shape, 0);
+  const std::int64_t plane = row * groups_along(shape, 1);
+  const kernel_scope inside;
+  while (first < last) {
+    const std::int64_t left = last - first;
+    std::int64_t start[3] = {first, 0, 0};
+    if (first >= row) {
+      start[0] = first % row;
+      start[1] = first % plane / row;
+      start[2] = first / plane;
+    }
+    std::int64_t count[3] = {std::min(left, row - start[0]), 1, 1};
+    if (count[0] == row && left > row) {
+      count[1] = std::min(left / row, plane / row - start[1]);
+      if (count[1] * row == plane) count[2] = left / plane;
+    }
+    item_box box;
+    for (int d = 0; d < 3; ++d) {
+      box.first[d] = start[d] * shape.group[d];
+      box.last[d] = (start[d] + count[d]) * shape.group[d];
+    }
+    launch.code->run_on_cpu(launch.body, shape, box);
+    first += count[0] * count[1] * count[2];
+  }
+}
+
+}  // namespace
+
+partition cut(const work& task, int threads) noexcept {
+  if (const auto* launch = std::get_if<launch_work>(&task)) return cut_units(group_count(launch->shape), 1, threads);
+  if (const auto* copy = std::get_if<copy_work>(&task)) {
+    return cut_units(static_cast<std::int64_t>(copy->bytes), least_bytes_per_piece, threads);
+  }
+  if (const auto* fill = std::get_if<fill_work>(&task)) {
+    const auto element = static_cast<std::int64_t>(fill->element_bytes);
+    return cut_units(static_cast<std::int64_t>(fill->bytes) / element, divide_up(least_bytes_per_piece, element),
+                     threads);
+  }
+  return {};
+}
+
+void run_pieces(const work& task, const partition& parts, std::uint32_t first, std::uint32_t last) {
+  const std::int64_t first_unit = first * parts.units_per_piece;
+  const std::int64_t last_unit = last == parts.pieces ? parts.units : last * parts.units_per_piece;
+  const auto from = static_cast<std::size_t>(first_unit);
+  const auto to = static_cast<std::size_t>(last_unit);
+  if (const auto* launch = std::get_if<launch_work>(&task)) {
+    run_groups(*launch, first_unit, last_unit);
+  } else if (const auto* copy = std::get_if<copy_work>(&task)) {
+    std::memcpy(static_cast<std::byte*>(copy->destination) + from, static_cast<const std::byte*>(copy->source) + from,
+                to - from);
+  } else if (const auto* fill = std::get_if<fill_work>(&task)) {
+    fill_on_host(*fill, from * fill->element_bytes, to * fill->element_bytes);
+  }
+}
+
+}  // namespace hc::detail::cpu

@@ -1,0 +1,38 @@
+// The driver's API, and the only place where vendors and HIP versions differ.
+#pragma once
+
+#if defined(HC_GPU_NVIDIA)
+#include "hip/cuda_mapping.hpp"
+#else
+#include <hip/hip_runtime_api.h>
+#endif
+
+#include <cstddef>
+
+namespace hc::detail::hip {
+
+#if defined(HC_GPU_NVIDIA)
+
+inline auto memory_type(const hipPointerAttribute_t& facts) { return facts.type; }
+inline bool is_managed(const hipPointerAttribute_t& facts) { return facts.type == cudaMemoryTypeManaged; }
+inline std::size_t most_group_memory(const hipDeviceProp_t& facts) { return facts.sharedMemPerBlockOptin; }
+
+/// CUDA wants to be told before a kernel uses more than 48 KB.
+inline hipError_t allow_group_memory(const void* kernel, std::size_t bytes) {
+  return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
+}
+
+#else
+
+#if HIP_VERSION_MAJOR >= 6
+inline auto memory_type(const hipPointerAttribute_t& facts) { return facts.type; }
+#else
+inline auto memory_type(const hipPointerAttribute_t& facts) { return facts.memoryType; }
+#endif
+inline bool is_managed(const hipPointerAttribute_t& facts) { return facts.isManaged != 0; }
+inline std::size_t most_group_memory(const hipDeviceProp_t& facts) { return facts.sharedMemPerBlock; }
+inline hipError_t allow_group_memory(const void* /*kernel*/, std::size_t /*bytes*/) { return hipSuccess; }
+
+#endif
+
+}  // namespace hc::detail::hip

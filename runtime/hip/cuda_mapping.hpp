@@ -1,0 +1,73 @@
+// The HIP calls that the back end uses, on CUDA. HIP's own NVIDIA headers do not compile against CUDA 13.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+namespace hc::detail::hip {
+
+using hipError_t = cudaError_t;
+using hipStream_t = cudaStream_t;
+using hipEvent_t = cudaEvent_t;
+using hipDeviceProp_t = cudaDeviceProp;
+using hipFuncAttributes = cudaFuncAttributes;
+using hipPointerAttribute_t = cudaPointerAttributes;
+
+inline constexpr auto hipSuccess = cudaSuccess;
+inline constexpr auto hipErrorInvalidValue = cudaErrorInvalidValue;
+inline constexpr auto hipErrorNotReady = cudaErrorNotReady;
+inline constexpr auto hipErrorOutOfMemory = cudaErrorMemoryAllocation;
+inline constexpr auto hipMemcpyDefault = cudaMemcpyDefault;
+inline constexpr auto hipMemoryTypeDevice = cudaMemoryTypeDevice;
+inline constexpr auto hipMemoryTypeHost = cudaMemoryTypeHost;
+inline constexpr unsigned hipStreamNonBlocking = cudaStreamNonBlocking;
+inline constexpr unsigned hipEventDefault = cudaEventDefault;
+inline constexpr unsigned hipEventDisableTiming = cudaEventDisableTiming;
+inline constexpr unsigned hipMemAttachGlobal = cudaMemAttachGlobal;
+inline constexpr unsigned hipHostMallocPortable = cudaHostAllocPortable;
+inline constexpr unsigned hipHostMallocCoherent = cudaHostAllocMapped;
+inline constexpr int hipCpuDeviceId = cudaCpuDeviceId;
+
+inline constexpr auto& hipGetLastError = cudaGetLastError;
+inline constexpr auto& hipGetErrorName = cudaGetErrorName;
+inline constexpr auto& hipGetErrorString = cudaGetErrorString;
+inline constexpr auto& hipGetDeviceCount = cudaGetDeviceCount;
+inline constexpr auto& hipGetDeviceProperties = cudaGetDeviceProperties;
+inline constexpr auto& hipGetDevice = cudaGetDevice;
+inline constexpr auto& hipSetDevice = cudaSetDevice;
+inline constexpr auto& hipDeviceGetStreamPriorityRange = cudaDeviceGetStreamPriorityRange;
+inline constexpr auto& hipStreamCreateWithPriority = cudaStreamCreateWithPriority;
+inline constexpr auto& hipStreamDestroy = cudaStreamDestroy;
+inline constexpr auto& hipStreamQuery = cudaStreamQuery;
+inline constexpr auto& hipStreamSynchronize = cudaStreamSynchronize;
+inline constexpr auto& hipStreamWaitEvent = cudaStreamWaitEvent;
+inline constexpr auto& hipStreamAddCallback = cudaStreamAddCallback;
+inline constexpr auto& hipEventCreateWithFlags = cudaEventCreateWithFlags;
+inline constexpr auto& hipEventDestroy = cudaEventDestroy;
+inline constexpr auto& hipEventRecord = cudaEventRecord;
+inline constexpr auto& hipEventQuery = cudaEventQuery;
+inline constexpr auto& hipEventElapsedTime = cudaEventElapsedTime;
+inline constexpr auto& hipMalloc = cudaMalloc;
+inline constexpr auto& hipMallocManaged = cudaMallocManaged;
+inline constexpr auto& hipHostMalloc = cudaHostAlloc;
+inline constexpr auto& hipFree = cudaFree;
+inline constexpr auto& hipHostFree = cudaFreeHost;
+inline constexpr auto& hipMemcpyAsync = cudaMemcpyAsync;
+inline constexpr auto& hipMemsetAsync = cudaMemsetAsync;
+inline constexpr auto& hipPointerGetAttributes = cudaPointerGetAttributes;
+inline constexpr auto& hipFuncGetAttributes = cudaFuncGetAttributes;
+inline constexpr auto& hipLaunchKernel = cudaLaunchKernel;
+
+inline hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int device, hipStream_t stream) {
+#if CUDART_VERSION >= 13000
+  cudaMemLocation place = {};
+  place.type = device == hipCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+  place.id = device == hipCpuDeviceId ? 0 : device;
+  return cudaMemPrefetchAsync(memory, bytes, place, 0, stream);
+#else
+  return cudaMemPrefetchAsync(memory, bytes, device, stream);
+#endif
+}
+
+}  // namespace hc::detail::hip

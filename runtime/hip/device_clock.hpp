@@ -1,0 +1,34 @@
+// Puts a device's event times on the host's steady clock.
+#pragma once
+
+#include "core/node.hpp"
+#include "hip/api.hpp"
+
+#include <mutex>
+#include <optional>
+
+namespace hc::detail::hip {
+
+/// The driver gives only differences, as float milliseconds, which are too coarse over more than seconds.
+/// So a duration comes from its own pair of events, and a position from a recent anchor: an event whose host
+/// time is known. Thread-safe; the device must be current.
+class device_clock {
+ public:
+  /// Both events have completed; `begin` may be null for an instant. The result lies between `earliest` and
+  /// the present.
+  time_span measure(hipEvent_t begin, hipEvent_t end, ticks earliest);
+
+ private:
+  std::optional<ticks> host_time_of(hipEvent_t finished);
+  void renew_anchor();
+  std::optional<time_span> bracket_spare();
+
+  std::mutex mutex_;
+  hipStream_t idle_stream_ = nullptr;
+  hipEvent_t anchor_ = nullptr;
+  hipEvent_t spare_ = nullptr;
+  std::optional<ticks> anchor_time_;
+  ticks next_attempt_ = 0;
+};
+
+}  // namespace hc::detail::hip

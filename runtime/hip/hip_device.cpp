@@ -1,0 +1,185 @@
+#include "hip/hip_device.hpp"
+
+#include "core/command.hpp"
+#include "core/shutdown.hpp"
+#include "core/text.hpp"
+#include "hip/hip_stream.hpp"
+
+#include <hc/exception.hpp>
+
+#include <algorithm>
+
+namespace hc::detail {
+namespace hip {
+namespace {
+
+accelerator_info describe_gpu(int ordinal, const hipDeviceProp_t& facts) {
+  return {.name = text("hip:", ordinal),
+          .description = facts.name,
+          .is_gpu = true,
+          .supports_prefetch = facts.concurrentManagedAccess != 0,
+          .compute_units = facts.multiProcessorCount,
+          .wavefront_size = facts.warpSize,
+          .max_group_size = facts.maxThreadsPerBlock,
+          .max_group_dim = {facts.maxThreadsDim[0], facts.maxThreadsDim[1], facts.maxThreadsDim[2]},
+          .max_group_memory_bytes = most_group_memory(facts),
+          .memory_bytes = facts.totalGlobalMem};
+}
+
+/// Some ROCm versions report more than the hardware takes along y and z.
+block_limits block_limits_of(const hipDeviceProp_t& facts) {
+  const auto along = [&](int d, std::int64_t most) {
+    return facts.maxGridSize[d] > 0 ? std::min<std::int64_t>(facts.maxGridSize[d], most) : most;
+  };
+  return {along(0, INT32_MAX), along(1, 65535), along(2, 65535)};
+}
+
+}  // namespace
+
+hip_device::hip_device(int ordinal, const hipDeviceProp_t& facts)
+    : device(backend::hip, describe_gpu(ordinal, facts)), ordinal_(ordinal), most_blocks_(block_limits_of(facts)) {}
+
+/// Makes driver calls with this device current, and turns their errors into the user's.
+template <class Calls>
+auto hip_device::on_device(const char* operation, Calls calls) {
+  if (const failure_ptr faulted = fault()) std::rethrow_exception(faulted->error);
+  try {
+    const device_scope current(ordinal_);
+    return calls();
+  } catch (const driver_error& error) {
+    std::rethrow_exception(error.in(text(operation, " on ", info().name)));
+  }
+}
+
+/// Called once the driver has set the device up, so that our exit handler runs before the driver's.
+void hip_device::activate() {
+  const std::lock_guard guard(mutex_);
+  if (monitor_) return;
+  monitor_ = std::make_unique<monitor>(ordinal_);
+  drain_at_exit();
+}
+
+ref<stream> hip_device::create_stream(queue_priority priority) {
+  return on_device("create_view", [&] {
+    int lowest = 0;
+    int highest = 0;
+    check(hipDeviceGetStreamPriorityRange(&lowest, &highest), "hipDeviceGetStreamPriorityRange");
+    activate();
+    const int level = priority == priority_high ? highest : priority == priority_low ? lowest : 0;
+    hipStream_t created = nullptr;
+    check(hipStreamCreateWithPriority(&created, hipStreamNonBlocking, level), "hipStreamCreateWithPriority");
+    return make_ref<hip_stream>(*this, created, hip_stream::ownership::owned);
+  });
+}
+
+ref<stream> hip_device::adopt_stream(void* native_stream) {
+  activate();
+  return make_ref<hip_stream>(*this, static_cast<hipStream_t>(native_stream), hip_stream::ownership::borrowed);
+}
+
+void hip_device::prepare(command& next) {
+  if (const failure_ptr faulted = fault()) return next.doom(faulted);
+  try {
+    if (auto* const launch = std::get_if<launch_work>(&next.task())) {
+      prepare_launch(next, *launch);
+    } else if (const auto* fill = std::get_if<fill_work>(&next.task())) {
+      const device_scope current(ordinal_);
+      if (residence_of(fill->destination) != residence::pageable) return;
+      throw runtime_exception(text(next.description(), ": the destination (", fill->destination,
+                                   ") is out of a GPU's reach: it is ordinary host memory"));
+    }
+  } catch (const driver_error& error) {
+    next.doom(std::make_shared<failure>(error.in(next.description())));
+  }
+}
+
+void hip_device::prepare_launch(const command& next, launch_work& launch) {
+  const void* const kernel = launch.code->gpu_handle();
+  if (kernel == nullptr) {
+    throw unsupported_feature(next.description() +
+                              ": the kernel was compiled for the CPU alone; list its file in hc_kernel_sources");
+  }
+  const std::lock_guard guard(mutex_);
+  auto known = kernels_.find(kernel);
+  if (known == kernels_.end()) {
+    const device_scope current(ordinal_);
+    hipFuncAttributes facts = {};
+    check(hipFuncGetAttributes(&facts, kernel), "hipFuncGetAttributes");
+    const std::size_t dynamic_bytes = info().max_group_memory_bytes - facts.sharedSizeBytes;
+    known = kernels_.emplace(kernel, kernel_limits{facts.maxThreadsPerBlock, dynamic_bytes}).first;
+  }
+  kernel_limits& limits = known->second;
+
+  launch_shape& shape = launch.shape;
+  choose_gpu_group(shape, limits.most_items);
+  if (const int items = shape.group[0] * shape.group[1] * shape.group[2]; items > limits.most_items) {
+    throw invalid_compute_domain(
+        text(next.description(), ": group of ", items, " items exceeds this kernel's limit of ", limits.most_items));
+  }
+  if (shape.group_memory_bytes > limits.most_dynamic_bytes) {
+    throw invalid_compute_domain(text(next.description(), ": group memory of ", shape.group_memory_bytes,
+                                      " bytes exceeds this kernel's limit of ", limits.most_dynamic_bytes));
+  }
+  if (shape.group_memory_bytes != 0 && !limits.allows_large_group_memory) {
+    const device_scope current(ordinal_);
+    check(allow_group_memory(kernel, limits.most_dynamic_bytes), "hipFuncSetAttribute");
+    limits.allows_large_group_memory = true;
+  }
+}
+
+void* hip_device::allocate(std::size_t bytes, memory kind) {
+  // Managed memory is granted lazily: a size that could never be backed would fail at some later touch.
+  if (kind == memory::shared && bytes > physical_memory_bytes() + info().memory_bytes) return nullptr;
+  return on_device("allocate", [&]() -> void* {
+    void* block = nullptr;
+    const hipError_t status =
+        handled(kind == memory::device   ? hipMalloc(&block, bytes)
+                : kind == memory::shared ? hipMallocManaged(&block, bytes, hipMemAttachGlobal)
+                                         : hipHostMalloc(&block, bytes, hipHostMallocPortable | hipHostMallocCoherent));
+    if (status == hipErrorOutOfMemory) return nullptr;
+    check(status, kind == memory::device ? "hipMalloc" : kind == memory::shared ? "hipMallocManaged" : "hipHostMalloc");
+    activate();
+    return block;
+  });
+}
+
+void hip_device::free(void* allocation, std::size_t /*bytes*/, memory kind) noexcept {
+  unless_exiting([&] {
+    try {
+      const device_scope current(ordinal_);
+      ignore(kind == memory::pinned ? hipHostFree(allocation) : hipFree(allocation));
+    } catch (const driver_error& error) {
+      report_fault(error);
+    }
+  });
+}
+
+void hip_device::report_fault(const driver_error& cause) noexcept {
+  const std::unique_lock guard(fault_mutex_);
+  if (has_faulted_.load(std::memory_order_relaxed)) return;
+  fault_ = make_failure(accelerator_view_removed(
+      text("device fault on ", info().name, ": ", cause.call, " failed with ", explain(cause.status)),
+      static_cast<int>(cause.status)));
+  has_faulted_.store(true, std::memory_order_release);
+}
+
+}  // namespace hip
+
+gpu_search find_gpus() {
+  using namespace hip;
+  gpu_search search;
+  int count = 0;
+  const hipError_t status = handled(hipGetDeviceCount(&count));
+  search.why_none = status == hipSuccess ? "the driver reports no GPU" : "the driver reports " + explain(status);
+  for (int ordinal = 0; status == hipSuccess && ordinal < count; ++ordinal) {
+    hipDeviceProp_t facts = {};
+    if (const hipError_t result = handled(hipGetDeviceProperties(&facts, ordinal)); result != hipSuccess) {
+      search.why_none = "the driver reports " + explain(result);
+    } else {
+      search.found.push_back(new hip_device(ordinal, facts));
+    }
+  }
+  return search;
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,76 @@
+// One GPU.
+#pragma once
+
+#include "core/device.hpp"
+#include "core/failure.hpp"
+#include "core/work.hpp"
+#include "hip/api.hpp"
+#include "hip/device_clock.hpp"
+#include "hip/event_pool.hpp"
+#include "hip/grid_split.hpp"
+#include "hip/monitor.hpp"
+#include "hip/transfers.hpp"
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <unordered_map>
+
+namespace hc::detail::hip {
+
+class hip_device final : public device {
+ public:
+  hip_device(int ordinal, const hipDeviceProp_t& facts);
+
+  ref<stream> create_stream(queue_priority priority) override;
+  ref<stream> adopt_stream(void* native_stream) override;
+  void prepare(command& next) override;
+  void* allocate(std::size_t bytes, memory kind) override;
+  void free(void* allocation, std::size_t bytes, memory kind) noexcept override;
+
+  // For its streams.
+
+  int ordinal() const noexcept { return ordinal_; }
+  const block_limits& most_blocks() const noexcept { return most_blocks_; }
+  event_pool& events(bool timed) noexcept { return timed ? timed_events_ : plain_events_; }
+  device_clock& clock() noexcept { return clock_; }
+  staging_pool& staging() noexcept { return staging_; }
+  void watch(hip_stream& busy) noexcept { monitor_->watch(busy); }
+
+  /// The failure of every command that was unfinished at the first fault, or comes after it; else null.
+  failure_ptr fault() const noexcept { return has_faulted_.load(std::memory_order_acquire) ? fault_ : nullptr; }
+  void report_fault(const driver_error& cause) noexcept;
+
+  /// Holds off a fault's report, after which the memory of failed commands may be gone.
+  std::shared_lock<std::shared_mutex> delay_fault() noexcept { return std::shared_lock(fault_mutex_); }
+
+ private:
+  struct kernel_limits {
+    int most_items;
+    std::size_t most_dynamic_bytes;
+    bool allows_large_group_memory = false;
+  };
+
+  template <class Calls>
+  auto on_device(const char* operation, Calls calls);
+  void activate();
+  void prepare_launch(const command& next, launch_work& launch);
+
+  const int ordinal_;
+  const block_limits most_blocks_;
+  event_pool timed_events_{hipEventDefault};
+  event_pool plain_events_{hipEventDisableTiming};
+  device_clock clock_;
+  staging_pool staging_;
+
+  std::mutex mutex_;
+  std::unique_ptr<monitor> monitor_;
+  std::unordered_map<const void*, kernel_limits> kernels_;
+
+  std::shared_mutex fault_mutex_;
+  std::atomic<bool> has_faulted_ = false;
+  failure_ptr fault_;
+};
+
+}  // namespace hc::detail::hip

@@ -1,0 +1,221 @@
+#include "hip/hip_stream.hpp"
+
+#include "core/queue.hpp"
+#include "core/shutdown.hpp"
+#include "core/thread_pool.hpp"
+#include "hip/hip_device.hpp"
+#include "hip/status.hpp"
+#include "profile/profiler.hpp"
+
+#include <algorithm>
+
+namespace hc::detail::hip {
+namespace {
+
+/// A waiter polls flat out for this long, as the drivers' own waits do, and then at a 64th of its wait.
+constexpr ticks eager_polling = 5 * millisecond;
+
+}  // namespace
+
+hip_stream::hip_stream(hip_device& owner, hipStream_t native, ownership kind) noexcept
+    : device_(owner), native_(native), ownership_(kind), transfers_(owner, native) {}
+
+hip_stream::~hip_stream() {
+  if (ownership_ == ownership::owned) unless_exiting([this] { ignore(hipStreamDestroy(native_)); });
+}
+
+void hip_stream::submit(command& next) noexcept {
+  flight added = {.work = &next};
+  try {
+    if (!device_.fault()) {
+      const device_scope current(device_.ordinal());
+      try {
+        enqueue(added);
+      } catch (const driver_error& error) {
+        added.failed = std::make_shared<failure>(error.in(next.description()));
+      }
+      close(added);
+    }
+  } catch (const driver_error& error) {
+    device_.report_fault(error);
+  }
+
+  std::unique_lock guard(mutex_);
+  next.in_stream.event = added.end;
+  flights_.push_back(std::move(added));
+  const bool calls_monitor = !std::exchange(is_monitored_, true);
+  guard.unlock();
+  if (calls_monitor) device_.watch(*this);
+}
+
+void hip_stream::enqueue(flight& next) {
+  for (const ref<command>& event : next.work->events()) wait_for(*event);
+  const work& task = next.work->task();
+  if (std::holds_alternative<marker_work>(task)) return;
+  if (next.work->is_timed()) next.begin = record(true);
+
+  if (const auto* launch = std::get_if<launch_work>(&task)) {
+    enqueue_launch(*launch);
+  } else if (const auto* copy = std::get_if<copy_work>(&task)) {
+    transfers_.enqueue(*copy);
+  } else if (const auto* fill = std::get_if<fill_work>(&task)) {
+    transfers_.enqueue(*fill);
+  } else if (const auto* hint = std::get_if<prefetch_work>(&task)) {
+    transfers_.enqueue(*hint);
+  }
+}
+
+void hip_stream::enqueue_launch(const launch_work& launch) {
+  const grid_split split(launch.shape, device_.most_blocks());
+  const auto side = [&](int d) { return static_cast<unsigned>(launch.shape.group[d]); };
+  for (std::int64_t number = 0; number < split.size(); ++number) {
+    hardware_launch part = split[number];
+    void* arguments[] = {launch.body, &part.slice};
+    check(hipLaunchKernel(launch.code->gpu_handle(), dim3(part.blocks[0], part.blocks[1], part.blocks[2]),
+                          dim3(side(0), side(1), side(2)), arguments, launch.shape.group_memory_bytes, native_),
+          "hipLaunchKernel");
+  }
+}
+
+void hip_stream::wait_for(command& event) {
+  auto& source = static_cast<hip_stream&>(event.owner().commands());
+  if (&source == this) return;
+  // The lock keeps the event from being recycled before the driver has noted the wait.
+  const std::lock_guard guard(source.mutex_);
+  if (event.in_stream.event == nullptr) return;
+  check(hipStreamWaitEvent(native_, static_cast<hipEvent_t>(event.in_stream.event), 0), "hipStreamWaitEvent");
+}
+
+hipEvent_t hip_stream::record(bool timed) {
+  hipEvent_t event = device_.events(timed).take();
+  const hipError_t status = handled(hipEventRecord(event, native_));
+  if (status != hipSuccess) device_.events(timed).give_back(event);
+  check(status, "hipEventRecord");
+  return event;
+}
+
+/// Even a failed command ends in an event, since part of it may be in the stream. If there can be none, the
+/// only way left to know that its memory is free again is to wait for the stream.
+void hip_stream::close(flight& next) noexcept {
+  try {
+    next.end = record(next.work->is_timed());
+  } catch (const driver_error& error) {
+    if (!next.failed) next.failed = std::make_shared<failure>(error.in(next.work->description()));
+    if (const hipError_t status = handled(hipStreamSynchronize(native_)); status != hipSuccess) {
+      device_.report_fault({"hipStreamSynchronize", status});
+    }
+  }
+}
+
+ref<command> hip_stream::last() noexcept {
+  const std::lock_guard guard(mutex_);
+  return ref<command>(flights_.empty() ? nullptr : flights_.back().work);
+}
+
+void hip_stream::flush() { ignore(hipStreamQuery(native_)); }
+
+ref<node> hip_stream::help(command& awaited) {
+  const thread_pool::sleep_scope absent;
+  for (ticks quiet_since = now(); !awaited.is_ready();) {
+    progress made = poll();
+    if (awaited.is_ready()) break;
+    if (made.blocker) return std::move(made.blocker);
+    const ticks time = now();
+    if (made.has_finished) quiet_since = time;
+    if (time - quiet_since < eager_polling) {
+      sched_yield();
+    } else {
+      awaited.sleep_until_ready(time + std::min((time - quiet_since) / 64, millisecond));
+    }
+  }
+  return nullptr;
+}
+
+bool hip_stream::has_completed(std::size_t position) {
+  std::unique_lock guard(mutex_);
+  hipEvent_t end = flights_[position].end;
+  guard.unlock();
+  const hipError_t status = end != nullptr ? handled(hipEventQuery(end)) : hipSuccess;
+  if (status != hipErrorNotReady) check(status, "hipEventQuery");
+  return status == hipSuccess;
+}
+
+/// Events complete in order, so a few queries settle a long backlog.
+void hip_stream::count_completed() {
+  std::unique_lock guard(mutex_);
+  std::size_t first_unfinished = flights_.size();
+  guard.unlock();
+  for (bool is_first_query = true; completed_ < first_unfinished; is_first_query = false) {
+    const std::size_t probe = is_first_query ? completed_ : (completed_ + first_unfinished) / 2;
+    if (device_.fault() || has_completed(probe)) {
+      completed_ = probe + 1;
+    } else {
+      first_unfinished = probe;
+    }
+  }
+}
+
+hip_stream::progress hip_stream::poll() noexcept {
+  progress made;
+  if (!last() || is_polled_.exchange(true, std::memory_order_acquire)) return made;
+  std::optional<device_scope> current;
+  try {
+    if (!device_.fault()) current.emplace(device_.ordinal());
+    count_completed();
+  } catch (const driver_error& error) {
+    device_.report_fault(error);
+  }
+
+  for (; completed_ > 0; --completed_) {
+    std::unique_lock guard(mutex_);
+    flight& first = flights_.front();
+    if (node* const input = first.work->input(); input != nullptr && !input->is_ready()) {
+      made.blocker = ref<node>(input);
+      break;
+    }
+    first.work->in_stream.event = nullptr;
+    guard.unlock();
+    finish_first(first);
+    made.has_finished = true;
+  }
+  is_polled_.store(false, std::memory_order_release);
+  return made;
+}
+
+void hip_stream::finish_first(flight& first) noexcept {
+  const auto work = ref<command>::adopt(first.work);
+  time_span times;
+  if (work->is_timed()) {
+    times.begin = times.end = now();
+    // With no handle left, nobody can ask for its times.
+    if (first.end != nullptr && !device_.fault() && (work->has_handles() || profile::is_on())) {
+      const ticks input_end = work->input() != nullptr ? work->input()->times().end : 0;
+      try {
+        times = device_.clock().measure(first.begin, first.end, std::max({work->submitted_at(), last_end_, input_end}));
+        last_end_ = times.end;
+      } catch (const driver_error& error) {
+        if (!first.failed) first.failed = std::make_shared<failure>(error.in("timing of " + work->description()));
+      }
+    }
+  }
+
+  // After a fault an event may still count as pending, so it cannot be used again.
+  const failure_ptr faulted = device_.fault();
+  if (!faulted) {
+    device_.events(true).give_back(first.begin);
+    device_.events(work->is_timed()).give_back(first.end);
+  }
+  work->finish(times, faulted ? faulted : first.failed);
+
+  const std::lock_guard guard(mutex_);
+  flights_.pop_front();
+  if (flights_.empty()) idle_since_ = now();
+}
+
+bool hip_stream::leave_monitor_if_idle(ticks time) noexcept {
+  const std::lock_guard guard(mutex_);
+  is_monitored_ = !flights_.empty() || idle_since_ > time;
+  return !is_monitored_;
+}
+
+}  // namespace hc::detail::hip

@@ -1,0 +1,78 @@
+// A HIP stream, and the commands in flight on it.
+#pragma once
+
+#include "core/command.hpp"
+#include "core/device.hpp"
+#include "hip/api.hpp"
+#include "hip/transfers.hpp"
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+namespace hc::detail::hip {
+
+class hip_device;
+
+/// Each command is followed by an event, and preceded by one if it is timed. Waiters and the device's monitor
+/// poll them; nobody blocks in the driver, where AMD would hold the event's lock.
+class hip_stream final : public stream {
+ public:
+  enum class ownership { owned, borrowed };
+
+  hip_stream(hip_device& owner, hipStream_t native, ownership kind) noexcept;
+
+  void submit(command& next) noexcept override;
+  ref<command> last() noexcept override;
+  ref<node> help(command& awaited) override;
+  void flush() override;
+  void* native_handle() const noexcept override { return native_; }
+
+  struct progress {
+    bool has_finished = false;
+    ref<node> blocker;  ///< An input that must be ready before the next command can be.
+  };
+
+  /// Finishes the commands that the device has completed, unless another thread is doing so.
+  progress poll() noexcept;
+
+  /// True if nothing is in flight, nor has been since `time`. The next command then calls the monitor again.
+  bool leave_monitor_if_idle(ticks time) noexcept;
+
+ private:
+  struct flight {
+    command* work;
+    hipEvent_t begin = nullptr;
+    hipEvent_t end = nullptr;  ///< Null if it is known to have completed.
+    failure_ptr failed = nullptr;
+  };
+
+  ~hip_stream() override;
+
+  void enqueue(flight& next);
+  void enqueue_launch(const launch_work& launch);
+  void wait_for(command& event);
+  hipEvent_t record(bool timed);
+  void close(flight& next) noexcept;
+
+  bool has_completed(std::size_t position);
+  void count_completed();
+  void finish_first(flight& first) noexcept;
+
+  hip_device& device_;
+  hipStream_t native_;
+  const ownership ownership_;
+  transfers transfers_;
+
+  std::mutex mutex_;
+  std::deque<flight> flights_;
+  bool is_monitored_ = false;
+  ticks idle_since_ = 0;
+
+  // These belong to the one thread that is polling.
+  std::atomic<bool> is_polled_ = false;
+  std::size_t completed_ = 0;  ///< A prefix of the flights.
+  ticks last_end_ = 0;
+};
+
+}  // namespace hc::detail::hip

@@ -1,0 +1,60 @@
+// Driver errors, and the calling thread's current device.
+#pragma once
+
+#include "hip/api.hpp"
+
+#include <exception>
+#include <string>
+
+namespace hc::detail::hip {
+
+/// Clears the thread's last error, or CUDA would report it again at the user's next check.
+inline hipError_t handled(hipError_t status) noexcept {
+  if (status != hipSuccess) static_cast<void>(hipGetLastError());
+  return status;
+}
+
+inline bool succeeds(hipError_t status) noexcept { return handled(status) == hipSuccess; }
+
+/// For a call whose failure leaves nothing to do.
+inline void ignore(hipError_t status) noexcept { static_cast<void>(handled(status)); }
+
+/// "hipErrorOutOfMemory (out of memory)"
+std::string explain(hipError_t status);
+
+/// A failed call, on its way to the place that knows which operation it served.
+struct driver_error : std::exception {
+  driver_error(const char* failed_call, hipError_t result) noexcept : call(failed_call), status(result) {}
+
+  /// The error for the user.
+  std::exception_ptr in(const std::string& operation) const;
+
+  const char* call;
+  hipError_t status;
+};
+
+inline void check(hipError_t status, const char* call) {
+  if (!succeeds(status)) throw driver_error(call, status);
+}
+
+/// Makes a device current, and puts the user's back.
+class device_scope {
+ public:
+  explicit device_scope(int ordinal) {
+    int current = 0;
+    check(hipGetDevice(&current), "hipGetDevice");
+    if (current == ordinal) return;
+    check(hipSetDevice(ordinal), "hipSetDevice");
+    previous_ = current;
+  }
+  device_scope(const device_scope&) = delete;
+  device_scope& operator=(const device_scope&) = delete;
+  ~device_scope() {
+    if (previous_ >= 0) ignore(hipSetDevice(previous_));
+  }
+
+ private:
+  int previous_ = -1;
+};
+
+}  // namespace hc::detail::hip

@@ -1,0 +1,116 @@
+// Turns copies, fills and prefetches into commands.
+#include "core/command.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+#include "memory/allocation_table.hpp"
+
+#include <hc/completion_future.hpp>
+#include <hc/exception.hpp>
+
+#include <cstdint>
+
+namespace hc {
+namespace detail {
+namespace {
+
+/// Validates one transfer, and submits it.
+class transfer_builder {
+ public:
+  transfer_builder(const accelerator_view& view, profile::activity activity)
+      : queue_(queue_of(view)),
+        request_{.activity = activity, .name = {.text = profile::noun_for(activity)}, .task = marker_work{}} {}
+
+  /// Returns where the range lives: "host" for memory that is not from `allocate`.
+  const char* check_range(const char* role, const void* start, std::size_t bytes) const {
+    if (start == nullptr) refuse("the ", role, " of ", bytes, " bytes is null");
+    if (bytes > PTRDIFF_MAX) refuse(bytes, " bytes exceed the limit of ", PTRDIFF_MAX);
+    const auto known = allocation_table::instance().find(start);
+    if (!known || known->offset_of(start) == known->bytes) return "host";
+
+    const std::size_t offset = known->offset_of(start);
+    if (bytes > known->bytes - offset) {
+      refuse("the ", role, " of ", bytes, " bytes at offset ", offset, " overruns its allocation of ", known->bytes);
+    }
+    const backend home = known->owner->kind();
+    if (known->kind == memory::device && home != backend::cpu && home != queue_.accelerator().kind()) {
+      refuse("the ", role, " is device memory of ", known->owner->info().name, ": use a queue of that accelerator");
+    }
+    return name_of(known->kind);
+  }
+
+  template <class... Parts>
+  [[noreturn]] void refuse(const Parts&... parts) const {
+    throw runtime_exception(text(describe(request_.activity, request_.name, queue_), ": ", parts...));
+  }
+
+  command_request& request() noexcept { return request_; }
+  completion_future submit_after(const completion_future& after) const { return submit(queue_, after, request_); }
+
+ private:
+  queue& queue_;
+  command_request request_;
+};
+
+bool overlap(const void* a, const void* b, std::size_t bytes) {
+  const auto first = reinterpret_cast<std::uintptr_t>(a);
+  const auto second = reinterpret_cast<std::uintptr_t>(b);
+  return (first < second ? second - first : first - second) < bytes;
+}
+
+completion_future prefetch(const completion_future& after, const accelerator_view& view, const prefetch_work& hint) {
+  transfer_builder builder(view, profile::activity::prefetch);
+  if (hint.bytes != 0) {
+    builder.check_range("range", hint.memory, hint.bytes);
+    builder.request().task = hint;
+  }
+  if (hint.to_host) builder.request().name.text = "prefetch to host";
+  return builder.submit_after(after);
+}
+
+}  // namespace
+}  // namespace detail
+
+completion_future completion_future::then_copy(const accelerator_view& queue, const void* source, void* destination,
+                                               std::size_t bytes) const {
+  detail::transfer_builder builder(queue, detail::profile::activity::copy);
+  std::string name;
+  if (bytes != 0) {
+    const char* const from = builder.check_range("source", source, bytes);
+    const char* const to = builder.check_range("destination", destination, bytes);
+    if (detail::overlap(source, destination, bytes)) {
+      builder.refuse("the ", bytes, " bytes at ", source, " overlap those at ", destination);
+    }
+    name.append("copy ").append(from).append(" to ").append(to);
+    builder.request().name = {.text = name, .is_static = false};
+    builder.request().task = detail::copy_work{source, destination, bytes};
+  }
+  return builder.submit_after(*this);
+}
+
+completion_future completion_future::then_fill_bytes(const accelerator_view& queue, void* destination,
+                                                     const void* element, std::size_t element_bytes,
+                                                     std::size_t count) const {
+  detail::transfer_builder builder(queue, detail::profile::activity::fill);
+  if (count > PTRDIFF_MAX / element_bytes) {
+    builder.refuse(count, " elements of ", element_bytes, " bytes exceed the limit of ", PTRDIFF_MAX, " bytes");
+  }
+  if (count != 0) {
+    builder.check_range("destination", destination, count * element_bytes);
+    builder.request().task = detail::fill_work{destination, element, element_bytes, count * element_bytes};
+    builder.request().payload = {.size = element_bytes};
+    builder.request().payload_source = const_cast<void*>(element);
+  }
+  return builder.submit_after(*this);
+}
+
+completion_future completion_future::then_prefetch(const accelerator_view& queue, const void* memory,
+                                                   std::size_t bytes) const {
+  return detail::prefetch(*this, queue, {memory, bytes, false});
+}
+
+completion_future completion_future::then_prefetch_to_host(const accelerator_view& queue, const void* memory,
+                                                           std::size_t bytes) const {
+  return detail::prefetch(*this, queue, {memory, bytes, true});
+}
+
+}  // namespace hc

@@ -1,0 +1,35 @@
+// The table that HC_PROFILE prints.
+#pragma once
+
+#include "profile/record.hpp"
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+
+namespace hc::detail::profile {
+
+/// One row per kind, accelerator and name. Markers, joins and skipped work have none.
+class summary {
+ public:
+  void add(const record& finished);
+
+  /// The table, longest total first.
+  std::string str() const;
+
+ private:
+  struct totals {
+    std::uint64_t count = 0;
+    std::int64_t time = 0;
+    std::int64_t shortest = INT64_MAX;
+    std::int64_t longest = 0;
+    double delay = 0;
+    double bytes = 0;
+  };
+  using key = std::tuple<activity, std::string, std::string>;
+
+  std::map<key, totals> rows_;
+};
+
+}  // namespace hc::detail::profile
