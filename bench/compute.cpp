@@ -6,10 +6,12 @@
 
 namespace {
 
+/// A constant, which lets the compiler vectorise across bodies on both sides.
+constexpr std::ptrdiff_t count = 4096;
+
 struct bodies {
   const float *x, *y, *z;
   float *ax, *ay, *az;
-  int count;
 
   void accelerate(int i) const {
     float sum_x = 0;
@@ -43,12 +45,11 @@ HC_GRID_LAUNCH(saxpy, const hc::grid_launch_parm& lp, float a, const float* x, f
 enum class form { grid_launch, parallel_for_each };
 
 void n_body(benchmark::State& state, form launched_by) {
-  constexpr std::ptrdiff_t count = 4096;
   const hc::accelerator_view queue = bench::cpu_queue();
   const bench::array<float> storage(queue, 6 * count, 0.F);
   float* const data = storage.get();
   for (int i = 0; i < 3 * count; ++i) data[i] = std::sin(static_cast<float>(i));
-  bodies all = {data, data + count, data + 2 * count, data + 3 * count, data + 4 * count, data + 5 * count, count};
+  bodies all = {data, data + count, data + 2 * count, data + 3 * count, data + 4 * count, data + 5 * count};
   benchmark::DoNotOptimize(all);
 
   bench::compare(
@@ -59,7 +60,7 @@ void n_body(benchmark::State& state, form launched_by) {
       },
       [&] {
 #pragma omp parallel for simd firstprivate(all)
-        for (int i = 0; i < all.count; ++i) all.accelerate(i);
+        for (int i = 0; i < count; ++i) all.accelerate(i);
       });
 }
 

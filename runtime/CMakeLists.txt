@@ -7,6 +7,7 @@ add_library(hc_runtime_objects OBJECT
   checked/execute.cpp
   core/accelerator.cpp
   core/accelerator_view.cpp
+  core/block_cache.cpp
   core/command.cpp
   core/completion_future.cpp
   core/continuation.cpp

@@ -1,0 +1,66 @@
+find_package(GTest 1.12 QUIET)
+find_package(nlohmann_json QUIET)
+if(NOT GTest_FOUND OR NOT nlohmann_json_FOUND)
+  hc_report_skipped("the tests" "GoogleTest 1.12 or nlohmann-json")
+  return()
+endif()
+
+# One suite serves every accelerator: it runs on the default one, which HC_DEVICE picks.
+set(kernel_sources
+  core/dependency_test.cpp
+  core/grid_launch_test.cpp
+  core/huge_grid_test.cpp
+  core/parallel_for_each_test.cpp
+  support/gate.cpp
+  support/kernels.cpp)
+add_library(hc_test_objects OBJECT
+  core/cpu_only_file.cpp
+  checked/checked_test.cpp
+  core/continuation_test.cpp
+  core/failure_test.cpp
+  core/process_test.cpp
+  core/queue_test.cpp
+  core/times_test.cpp
+  cpu/cpu_test.cpp
+  memory/memory_test.cpp
+  profile/profile_test.cpp
+  support/main.cpp
+  support/test.cpp)
+target_include_directories(hc_test_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(hc_test_objects PUBLIC cxx_std_20)
+target_link_libraries(hc_test_objects PUBLIC GTest::gtest nlohmann_json::nlohmann_json)
+
+function(hc_add_test name program filter environment)
+  add_test(NAME ${name} COMMAND ${program} --gtest_filter=${filter} --gtest_brief=1 ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT
+    "${environment};ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1:atexit_sleep_ms=0")
+endfunction()
+
+# Billions of items are for optimised code on real cores.
+set(huge "huge_grid.*")
+set(internal "hip.*:stand_in.*:grid_split.*:gpu_group.*:pieces.*:group_divider.*:shuffle.*:settings.*:cgroup.*")
+
+if(NOT HC_SANITIZE)
+  add_executable(hc_tests $<TARGET_OBJECTS:hc_test_objects>)
+  target_link_libraries(hc_tests PRIVATE hc_test_objects)
+  hc_kernel_sources(hc_tests ${kernel_sources})
+  set(suite hc_tests)
+  hc_add_test(cpu.huge_grids hc_tests ${huge} HC_DEVICE=cpu)
+else()
+  # The stand-in's program holds the CPU back ends too, which saves a second slow build.
+  set(suite hc_stand_in_tests)
+endif()
+
+hc_add_test(cpu ${suite} "-${huge}:${internal}" HC_DEVICE=cpu)
+hc_add_test(cpu.one_thread ${suite} "-${huge}:${internal}" "HC_DEVICE=cpu;HC_THREADS=1")
+hc_add_test(cpu.seven_threads ${suite} "-${huge}:${internal}" "HC_DEVICE=cpu;HC_THREADS=7")
+hc_add_test(checked ${suite} "-${huge}:${internal}" HC_DEVICE=checked)
+
+if(HC_GPU STREQUAL "none")
+  add_subdirectory(hip)
+  hc_add_test(stand_in hc_stand_in_tests "-${huge}" HC_DEVICE=hip:0)
+  hc_add_test(stand_in.second_gpu hc_stand_in_tests "-${huge}:${internal}" HC_DEVICE=hip:1)
+else()
+  # Loading a kernel lazily would wait for the kernels that the tests hold at gates.
+  hc_add_test(gpu hc_tests "*" "HC_DEVICE=hip:0;CUDA_MODULE_LOADING=EAGER" --skip-without-gpu)
+endif()

@@ -36,7 +36,7 @@ completion_future submit(queue& owner, const completion_future& after, const com
     std::memcpy(payload, request.payload_source, request.payload.size);
   }
   const profile::name name = storage.keep(request.name);
-  command& created = *::new (storage.detach()) command(owner, request, name, payload);
+  command& created = storage.build<command>(owner, request, name, payload);
   completion_future future = access::adopt(created);
   auto self = ref<command>::adopt(&created);
 

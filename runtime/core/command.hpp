@@ -34,8 +34,6 @@ completion_future submit(queue& owner, const completion_future& after, const com
 
 class command final : public node, private listener {
  public:
-  static void operator delete(void* memory) noexcept { ::operator delete(memory); }
-
   // For the back ends.
 
   /// A marker if the command is skipped.
@@ -86,6 +84,7 @@ class command final : public node, private listener {
   bool is_in_line = false;
 
  private:
+  friend class node_storage;
   friend completion_future submit(queue& owner, const completion_future& after, const command_request& request);
 
   /// Exists only for a command whose input was unfinished at the call.

@@ -19,8 +19,6 @@ thread_local task** successor_slot = nullptr;
 
 class continuation final : public node, private listener, private task {
  public:
-  static void operator delete(void* memory) noexcept { ::operator delete(memory); }
-
   continuation(queue& owner, completion_future input, const continuation_code& code, void* function, void* value,
                const profile::name& name) noexcept
       : node(kind::continuation, owner, true),
@@ -52,7 +50,7 @@ class continuation final : public node, private listener, private task {
     switch (stage_) {
       case stage::before_call: return schedule();
       case stage::unwrapping: return adopt_returned();
-      case stage::dying: delete this;
+      case stage::dying: return node::destroy();
     }
   }
 
@@ -163,7 +161,7 @@ class continuation final : public node, private listener, private task {
 
   /// A value may hold the future before it, and so on: those die one after the other, not recursively.
   void destroy() noexcept override {
-    if (!owns_value_ || code_.value.destroy == nullptr) return delete this;
+    if (!owns_value_ || code_.value.destroy == nullptr) return node::destroy();
     stage_ = stage::dying;
     next_listener = nullptr;
     notify(this);
@@ -197,7 +195,7 @@ completion_future attach(const completion_future& input, const continuation_code
   void* const value = storage.take(code.value);
   const profile::name kept = storage.keep(given);
   code.function.move(function, stored);
-  continuation& created = *::new (storage.detach()) continuation(owner, input, code, stored, value, kept);
+  continuation& created = storage.build<continuation>(owner, input, code, stored, value, kept);
   completion_future future = access::adopt(created);
   created.start();
   return future;

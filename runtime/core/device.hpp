@@ -20,7 +20,7 @@ inline constexpr std::size_t allocation_alignment = 256;
 enum class backend { cpu, checked, hip };
 
 /// An in-order stream of commands, each of which is also its own event. All functions are thread-safe.
-class stream : public virtual counted {
+class stream : public counted {
  public:
   /// Appends a command and takes over the reference that it holds on itself. The command starts after all
   /// earlier ones have ended, and after `events()`, which are submitted commands of the same back end.

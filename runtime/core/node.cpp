@@ -1,5 +1,6 @@
 #include "core/node.hpp"
 
+#include "core/block_cache.hpp"
 #include "core/queue.hpp"
 #include "core/thread_pool.hpp"
 
@@ -19,6 +20,14 @@ node::node(kind type, queue& owner, bool has_timestamps) noexcept
 }
 
 node::~node() { owner_->release(); }
+
+void node::destroy() noexcept {
+  const std::size_t bytes = block_bytes_;
+  if (bytes == 0) return delete this;
+  void* const block = dynamic_cast<void*>(this);
+  this->~node();
+  free_block(block, bytes);
+}
 
 void node::release() noexcept {
   if ((counts_.fetch_sub(one_reference, std::memory_order_acq_rel) & ~is_witness) == one_reference) destroy();

@@ -79,7 +79,7 @@ class node {
   virtual ref<node> advance() = 0;
 
   /// Runs when the last owner has gone.
-  virtual void destroy() noexcept { delete this; }
+  virtual void destroy() noexcept;
 
   /// Call at most once, before `become_ready`, and before dropping the handle that the failure came from.
   void set_failure(const failure_ptr& failed) noexcept;
@@ -93,6 +93,8 @@ class node {
   time_span times_;
 
  private:
+  friend class node_storage;
+
   static constexpr std::uint64_t one_reference = 1;
   static constexpr std::uint64_t one_handle = std::uint64_t{1} << 31;
   static constexpr std::uint64_t is_witness = std::uint64_t{1} << 63;
@@ -105,6 +107,7 @@ class node {
   listener_list listeners_;
   queue* const owner_;
   failure_ptr failure_;
+  std::size_t block_bytes_ = 0;  ///< Zero if the node came from `new`.
 };
 
 }  // namespace hc::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/access.hpp"
+#include "core/block_cache.hpp"
 
 #include <hc/detail/erased.hpp>
 
@@ -13,16 +14,19 @@
 
 namespace hc::detail {
 
-/// Owns the memory until `detach`. The node comes first, and frees it with the plain `operator delete`.
+/// Owns the memory until a node is built in it.
 class node_storage {
  public:
   node_storage(std::size_t node_bytes, std::size_t payload_bytes)
-      : memory_(::operator new(node_bytes + payload_bytes)),
+      : bytes_(node_bytes + payload_bytes),
+        memory_(allocate_block(bytes_)),
         free_(static_cast<std::byte*>(memory_) + node_bytes),
         room_(payload_bytes) {}
   node_storage(const node_storage&) = delete;
   node_storage& operator=(const node_storage&) = delete;
-  ~node_storage() { ::operator delete(memory_); }
+  ~node_storage() {
+    if (memory_ != nullptr) free_block(memory_, bytes_);
+  }
 
   static std::size_t room_for(const erased_type& type) noexcept { return type.size + type.alignment - 1; }
   static std::size_t room_for(const profile::name& name) noexcept { return name.is_static ? 0 : name.text.size(); }
@@ -43,9 +47,16 @@ class node_storage {
     return name;
   }
 
-  void* detach() noexcept { return std::exchange(memory_, nullptr); }
+  /// The node's constructor must not throw.
+  template <class Node, class... Arguments>
+  Node& build(Arguments&&... arguments) noexcept {
+    Node& built = *::new (std::exchange(memory_, nullptr)) Node(std::forward<Arguments>(arguments)...);
+    built.block_bytes_ = bytes_;
+    return built;
+  }
 
  private:
+  std::size_t bytes_;
   void* memory_;
   void* free_;
   std::size_t room_;

@@ -42,7 +42,7 @@ class queue final : public counted, private listener {
   void notified() noexcept override;
   void move_line_later() noexcept;
 
-  device& device_;
+  alignas(cache_line) device& device_;  // Apart from the count, which every command changes twice.
   const ref<stream> stream_;
   const view_options options_;
   const profile::track track_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 namespace hc::detail {
 namespace {
@@ -42,10 +43,10 @@ bool thread_pool::has_free_core() const noexcept {
   return awake_ - searching_ + backlog_.load(std::memory_order_relaxed) < size_;
 }
 
-void thread_pool::supervise(ref<supervised> source) {
+void thread_pool::supervise(supervised& source) {
   {
     const std::lock_guard guard(lock_);
-    new_sources_.push_back(std::move(source));
+    new_sources_.push_back(&source);
   }
   wake_supervisor();
 }
@@ -179,7 +180,7 @@ void thread_pool::wake_supervisor() noexcept {
 }
 
 void thread_pool::run_supervisor() noexcept {
-  std::vector<ref<supervised>> sources;
+  std::vector<supervised*> sources;
   for (;;) {
     while (supervisor_awake_.load() == 0) sleep_on(supervisor_awake_, 0);
     std::this_thread::sleep_for(tick_period);
@@ -191,7 +192,7 @@ void thread_pool::run_supervisor() noexcept {
       if (awake_ == 0 && sources.empty() && !has_backlog()) supervisor_awake_.store(0);
     }
     relieve_backlog();
-    std::erase_if(sources, [](const ref<supervised>& source) { return !source->on_tick(); });
+    std::erase_if(sources, [](supervised* source) { return !source->on_tick(); });
   }
 }
 

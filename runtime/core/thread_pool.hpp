@@ -1,7 +1,6 @@
 // The threads that run CPU kernels and host continuations.
 #pragma once
 
-#include "core/ref.hpp"
 #include "core/spin.hpp"
 
 #include <hc/accelerator_view.hpp>
@@ -28,10 +27,13 @@ class task {
 };
 
 /// A source of tasks that may want one more thread than it asked for.
-class supervised : public virtual counted {
+class supervised {
  public:
-  /// Called about every millisecond. Returns false to leave supervision.
+  /// Called about every millisecond until it returns false. The source keeps itself alive until then.
   virtual bool on_tick() noexcept = 0;
+
+ protected:
+  ~supervised() = default;
 };
 
 /// Wakes one thread fewer than its size at once, which leaves a core to the thread that submits and then
@@ -61,7 +63,7 @@ class thread_pool {
   /// Whether a thread could be added without exceeding the size.
   bool has_free_core() const noexcept;
 
-  void supervise(ref<supervised> source);
+  void supervise(supervised& source);
 
   /// While one lives, a pool thread counts as absent and another takes its place.
   class sleep_scope {
@@ -113,7 +115,7 @@ class thread_pool {
   alignas(cache_line) std::atomic<std::uint32_t> wake_tokens_ = 0;
   std::atomic<std::uint32_t> supervisor_awake_ = 0;
   std::atomic<std::uint32_t> tick_ = 0;
-  std::vector<ref<supervised>> new_sources_;
+  std::vector<supervised*> new_sources_;
   std::uint64_t taken_at_last_tick_ = 0;
   int stalled_ticks_ = 0;
 };

@@ -143,7 +143,10 @@ task* cpu_stream::serve(ticket& held) noexcept {
   std::unique_lock guard(lock_);
   const bool needs_supervision = seats_ > 1 && !std::exchange(is_supervised_, true);
   guard.unlock();
-  if (needs_supervision) pool_.supervise(ref<supervised>(this));
+  if (needs_supervision) {
+    retain();
+    pool_.supervise(*this);
+  }
 
   task* next = nullptr;
   do {
@@ -234,6 +237,7 @@ bool cpu_stream::on_tick() noexcept {
     retain();
     pool_.post_and_wake(tickets_[last_seat_], priority_);
   }
+  if (!stays) release();
   return stays;
 }
 

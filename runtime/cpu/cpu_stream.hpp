@@ -16,7 +16,7 @@ namespace hc::detail::cpu {
 /// Runs one command at a time, on as many threads as the pool's size. Each thread has a seat with a share of
 /// the pieces. Pool threads hold all seats but the last, and stay in them for a while after the work runs
 /// out. The last is for a thread that waits, or for a pool thread once it is clear that nobody will.
-class cpu_stream final : public stream, public supervised, private listener {
+class cpu_stream final : public stream, private supervised, private listener {
  public:
   explicit cpu_stream(queue_priority priority);
 

@@ -57,8 +57,9 @@ class deferred_free final : public node, private listener, private task {
   }
 
   task* run() noexcept override {
-    free_now(dropped_);
     {
+      const thread_pool::sleep_scope absent;
+      free_now(dropped_);
       const std::lock_guard guard(deferred().mutex);
       --deferred().counts[dropped_.owner];
     }

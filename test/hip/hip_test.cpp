@@ -1,0 +1,319 @@
+#include "control.hpp"
+#include "support/gate.hpp"
+#include "support/kernels.hpp"
+#include "support/test.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <thread>
+
+namespace test {
+namespace {
+
+// The real back end, on the stand-in for the HIP library.
+
+using calls = std::vector<std::string>;
+const std::vector<variable> on_gpu = {{"HC_DEVICE", "hip:0"}};
+
+/// A queue whose stream runs only when it is stepped.
+struct held_queue {
+  explicit held_queue(const char* name = "hip:0", const hc::view_options& options = {.timestamps = false})
+      : view(hc::accelerator(name).create_view(options)), stream(view.native_handle()) {
+    stand_in::hold(stream);
+  }
+  held_queue(const held_queue&) = delete;
+  held_queue& operator=(const held_queue&) = delete;
+  ~held_queue() { stand_in::resume(stream); }
+
+  hc::accelerator_view view;
+  void* stream;
+};
+
+TEST(hip, a_launch_costs_one_event_or_two_with_timestamps) {
+  const held_queue untimed;
+  const held_queue timed("hip:0", {});
+  nothing(grid_on(untimed.view));
+  nothing(grid_on(timed.view));
+  EXPECT_EQ(stand_in::queued(untimed.stream), (calls{"hipLaunchKernel", "hipEventRecord"}));
+  EXPECT_EQ(stand_in::queued(timed.stream), (calls{"hipEventRecord", "hipLaunchKernel", "hipEventRecord"}));
+}
+
+TEST(hip, a_future_is_ready_only_when_its_event_is) {
+  const buffer<int> counter;
+  const held_queue queue;
+  const hc::completion_future launched = count_items(grid_on(queue.view), counter.get());
+  stand_in::step(queue.stream);
+  EXPECT_EQ(counter[0], 1);
+  EXPECT_EQ(launched.wait_for(std::chrono::milliseconds(2)), std::future_status::timeout);
+  stand_in::step(queue.stream);
+  EXPECT_TRUE(ends_unaided(launched));
+}
+
+TEST(hip, a_continuation_waits_on_the_device_even_across_gpus) {
+  const held_queue first;
+  const held_queue second("hip:1");
+  const hc::completion_future launched = nothing(grid_on(first.view)).then(nothing, grid_on(first.view));
+  EXPECT_EQ(stand_in::queued(first.stream).size(), 4U);
+  launched.then(nothing, grid_on(second.view));
+  EXPECT_EQ(stand_in::queued(second.stream), (calls{"hipStreamWaitEvent", "hipLaunchKernel", "hipEventRecord"}));
+}
+
+TEST(hip, a_stream_never_waits_for_the_host_and_a_chain_is_released_whole) {
+  const held_queue first;
+  const held_queue second;
+  host_gate shut;
+  shut.future().then(nothing, grid_on(first.view)).then(nothing, grid_on(second.view));
+  EXPECT_EQ(stand_in::queued(first.stream), calls{});
+  EXPECT_EQ(stand_in::queued(second.stream), calls{});
+  shut.open();
+  EXPECT_TRUE(eventually([&] { return stand_in::queued(second.stream).size() == 3; }));
+  EXPECT_EQ(stand_in::queued(first.stream).size(), 2U);
+}
+
+TEST(hip, a_grid_beyond_the_hardware_is_split) {
+  const held_queue queue("hip:1");
+  nothing({.gridDim = {15, 5, 4}, .groupDim = {1, 1, 1}, .view = queue.view});
+  const calls queued = stand_in::queued(queue.stream);
+  EXPECT_EQ(std::count(queued.begin(), queued.end(), "hipLaunchKernel"), 3 * 1 * 2);
+}
+
+TEST(hip, priorities_reach_the_driver) {
+  const auto level = [](hc::queue_priority priority) {
+    return stand_in::priority_of(hc::accelerator("hip").create_view({.priority = priority}).native_handle());
+  };
+  EXPECT_EQ(level(hc::priority_high), -1);
+  EXPECT_EQ(level(hc::priority_normal), 0);
+  EXPECT_EQ(level(hc::priority_low), 1);
+}
+
+TEST(hip, a_prefetch_reaches_the_driver_only_where_it_can_act) {
+  int* const shared = hc::allocate<int>(1, hc::memory::shared, hc::accelerator("hip:0"));
+  {
+    const held_queue able;
+    const held_queue unable("hip:1");
+    EXPECT_TRUE(able.view.get_accelerator().info().supports_prefetch);
+    EXPECT_FALSE(unable.view.get_accelerator().info().supports_prefetch);
+    able.view.prefetch(shared, sizeof(int));
+    unable.view.prefetch(shared, sizeof(int));
+    EXPECT_EQ(stand_in::queued(able.stream), (calls{"hipMemPrefetchAsync", "hipEventRecord"}));
+    EXPECT_EQ(stand_in::queued(unable.stream), calls{"hipEventRecord"});
+  }
+  hc::deallocate(shared);
+}
+
+TEST(hip, an_adopted_stream_orders_foreign_work_and_stays_the_users) {
+  const buffer<int> number(1, hc::accelerator("hip:0"));
+  hipStream_t stream = nullptr;
+  ASSERT_EQ(hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, 0), hipSuccess);
+  {
+    const hc::accelerator_view queue = hc::accelerator("hip:0").adopt_view(stream);
+    EXPECT_EQ(queue.native_handle(), stream);
+    stand_in::hold(stream);
+    ASSERT_EQ(hipMemsetAsync(number.get(), 4, 1, stream), hipSuccess);
+    append_digit(grid_on(queue), number.get(), 2);
+    stand_in::resume(stream);
+    queue.wait();
+    EXPECT_EQ(number[0], 42);
+
+    stand_in::hold(stream);
+    ASSERT_EQ(hipMemsetAsync(number.get(), 7, 1, stream), hipSuccess);
+    const std::jthread releaser([&] {
+      EXPECT_TRUE(eventually([&] { return stand_in::queued(stream).size() == 2; }));
+      stand_in::resume(stream);
+    });
+    queue.wait();
+    EXPECT_EQ(number[0], 7);
+  }
+  EXPECT_EQ(hipStreamDestroy(stream), hipSuccess);
+}
+
+TEST(hip, leaves_the_current_device_and_the_last_error_alone) {
+  ASSERT_EQ(hipSetDevice(1), hipSuccess);
+  const hc::accelerator first("hip:0");
+  int pageable = 0;
+  int* const number = hc::allocate<int>(1, hc::memory::device, first);
+  EXPECT_THROW(static_cast<void>(hc::allocate<char>(2 * stand_in::device_memory_bytes, hc::memory::device, first)), hc::out_of_memory);
+  const hc::accelerator_view queue = first.create_view();
+  queue.copy_async(&pageable, number, sizeof pageable).then(append_digit, grid_on(queue), number, 1).get();
+  queue.flush();
+  hc::deallocate(number);
+
+  int current = -1;
+  EXPECT_EQ(hipGetDevice(&current), hipSuccess);
+  EXPECT_EQ(current, 1);
+  EXPECT_EQ(hipGetLastError(), hipSuccess);
+  EXPECT_EQ(hipSetDevice(0), hipSuccess);
+}
+
+TEST(hip, gives_back_streams_events_and_memory) {
+  in_new_process(on_gpu, [] {
+    void* stream = nullptr;
+    {
+      const buffer<int> counter;
+      const hc::accelerator_view queue = new_queue();
+      stream = queue.native_handle();
+      std::vector<hc::completion_future> outstanding(16);
+      for (std::size_t launch = 0; launch < 5000; ++launch) {
+        outstanding[launch % 16].wait();
+        outstanding[launch % 16] = count_items(grid_on(queue), counter.get());
+      }
+    }
+    EXPECT_TRUE(eventually([&] { return !stand_in::is_alive(stream) && stand_in::live_allocations() == 0; }));
+    EXPECT_LE(stand_in::live_events(), 2 * 17U + 2);
+  });
+}
+
+TEST(hip, obeys_each_kernels_own_limits) {
+  in_new_process(on_gpu, [] {
+    stand_in::limit_kernels(96, 60000);
+    EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupDim = {128, 0, 0}}), "128 items exceeds this kernel's limit of 96");
+    EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupMemBytes = 6000}), "6000 bytes exceeds this kernel's limit of 5536");
+    EXPECT_NO_THROW(nothing({.gridDim = {1000, 1, 1}}).get());
+  });
+}
+
+// Peer bug: kernel times turned coarse, even zero, as the process aged.
+TEST(hip, times_stay_exact_after_a_day) {
+  in_new_process(on_gpu, [] {
+    const hc::accelerator_view queue = new_queue();
+    nothing(grid_on(queue)).duration();
+    stand_in::age_clock(std::chrono::hours(24));
+    const hc::completion_future launched = nothing(grid_on(queue));
+    const std::chrono::nanoseconds measured = launched.duration();
+
+    // From the command's own pair, to the stale anchor, to a new anchor.
+    const std::vector<std::chrono::nanoseconds> intervals = stand_in::recent_intervals();
+    ASSERT_GE(intervals.size(), 3U);
+    const auto exact = static_cast<double>(intervals.end()[-3].count());
+    EXPECT_NEAR(static_cast<double>(measured.count()), exact, 1 + exact * 1e-6);
+    EXPECT_GE(intervals.end()[-2], std::chrono::hours(24));
+    EXPECT_LT(std::chrono::abs(intervals.back()), std::chrono::minutes(1));
+  });
+}
+
+// Peer bug: a GPU build aborted on pinning memory when no GPU was present.
+TEST(hip, with_no_gpu_the_cpu_takes_over) {
+  in_new_process({{"HC_DEVICE", ""}}, [] {
+    stand_in::hide_devices();
+    const buffer<int> pinned;
+    count_items({}, pinned.get()).get();
+    EXPECT_EQ(pinned[0], 1);
+    EXPECT_EQ(hc::accelerator().name(), "cpu");
+    EXPECT_ERROR(hc::runtime_exception, hc::accelerator("hip:0"), "hipErrorNoDevice", "present: cpu");
+  });
+}
+
+// Peer bug: CUDA skips a host function after a device error.
+TEST(hip, a_fault_fails_every_pending_future_of_that_gpu) {
+  in_new_process(on_gpu, [] {
+    int* const on_device = hc::allocate<int>(1, hc::memory::device);
+    const hc::completion_future earlier = nothing({});
+    earlier.wait();
+    int host_data = 5;
+    std::atomic<int> runs = 0;
+    const held_queue first;
+    const held_queue second;
+    const hc::completion_future kernel = nothing(grid_on(first.view));
+    const hc::completion_future pending[] = {kernel, kernel.then([&] { ++runs; }),
+                                             kernel.then(nothing, grid_on(queue_on("hip:1"))),
+                                             second.view.copy_async(on_device, &host_data, sizeof host_data)};
+    const auto expect_fault = [](const hc::completion_future& future) {
+      EXPECT_ERROR(hc::accelerator_view_removed, future.get(), "device fault on hip:0", "hipErrorIllegalAddress");
+    };
+    {
+      const std::jthread one(expect_fault, kernel);
+      const std::jthread two(expect_fault, kernel);
+      stand_in::fault(0);
+    }
+    for (const hc::completion_future& future : pending) expect_fault(future);
+    expect_fault(nothing({}));
+    EXPECT_THROW(new_queue(), hc::accelerator_view_removed);
+    EXPECT_NO_THROW(earlier.get());
+    EXPECT_NO_THROW(nothing(grid_on(queue_on("hip:1"))).get());
+
+    // The failed copy's callback comes late, and must not touch what is the user's again.
+    for (int step = 0; step < 3; ++step) stand_in::step(second.stream);
+    EXPECT_EQ(host_data, 5);
+    EXPECT_EQ(runs, 0);
+    hc::deallocate(on_device);
+  });
+}
+
+/// Uses every driver call that can fail. Returns the result, or the message of the first error.
+std::string use_everything() {
+  int result = 0;
+  std::vector<hc::accelerator_view> queues;
+  std::vector<int*> allocations;
+  std::string outcome;
+  try {
+    const hc::accelerator gpu("hip:0");
+    for (const hc::memory kind : {hc::memory::shared, hc::memory::device, hc::memory::pinned}) {
+      allocations.push_back(hc::allocate<int>(1, kind, gpu));
+    }
+    const hc::accelerator_view first = queues.emplace_back(gpu.create_view());
+    const hc::accelerator_view second = queues.emplace_back(gpu.create_view());
+    stand_in::hold(first.native_handle());
+    const hc::completion_future started = first.prefetch(allocations[0], sizeof(int));
+    const hc::completion_future last = started.then_fill(second, allocations[1], 0, 1)
+                                           .then(append_digit, grid_on(first), allocations[1], 7)
+                                           .then_copy(second, allocations[1], &result, sizeof result);
+    stand_in::resume(first.native_handle());
+    last.get();
+    outcome = std::to_string(result);
+  } catch (const hc::runtime_exception& error) {
+    outcome = error.what();
+  }
+  for (const int* const allocation : allocations) hc::deallocate(allocation);
+  return outcome;
+}
+
+TEST(hip, an_error_at_any_call_ends_the_work_and_names_the_cause) {
+  for (const std::string function :
+       {"hipDeviceGetStreamPriorityRange", "hipEventCreateWithFlags", "hipEventElapsedTime", "hipEventQuery", "hipEventRecord",
+        "hipFuncGetAttributes", "hipGetDevice", "hipHostMalloc", "hipLaunchKernel", "hipMalloc", "hipMallocManaged",
+        "hipMemPrefetchAsync", "hipMemcpyAsync", "hipMemsetAsync", "hipPointerGetAttributes", "hipStreamAddCallback",
+        "hipStreamCreateWithPriority", "hipStreamWaitEvent"}) {
+    in_new_process(on_gpu, [&] {
+      stand_in::fail_call(function, hipErrorUnknown);
+      EXPECT_TRUE(mentions(use_everything(), {"hip:0", function, "hipErrorUnknown"}));
+      // Only a failed query says that the device itself is lost.
+      if (function != "hipEventQuery") {
+        EXPECT_EQ(use_everything(), "7");
+      }
+    });
+  }
+}
+
+TEST(hip, a_command_that_gets_no_event_still_ends_in_order) {
+  in_new_process(on_gpu, [] {
+    const buffer<int> order;
+    const hc::accelerator_view queue = new_queue({.timestamps = false});
+    stand_in::fail_call("hipEventCreateWithFlags", hipErrorOutOfMemory);
+    const hc::completion_future failed = append_digit(grid_on(queue), order.get(), 1);
+    EXPECT_ERROR(hc::out_of_memory, failed.get(), "launch of append_digit on hip:0", "hipErrorOutOfMemory");
+    append_digit(grid_on(queue), order.get(), 2).get();
+    EXPECT_EQ(order[0], 12);
+  });
+}
+
+TEST(stand_in, ends_the_process_when_the_contract_is_broken) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  int pageable[2] = {};
+  const auto with_stream = [](const std::function<void(hipStream_t)>& misuse) {
+    hipStream_t stream = nullptr;
+    hipStreamCreateWithPriority(&stream, hipStreamNonBlocking, 0);
+    misuse(stream);
+    hipStreamSynchronize(stream);
+  };
+  const auto call_back = [](hipStream_t stream) {
+    hipStreamAddCallback(stream, [](hipStream_t own, hipError_t, void*) { hipStreamQuery(own); }, nullptr, 0);
+  };
+  const auto copy = [&](hipStream_t stream) { hipMemcpyAsync(pageable, pageable + 1, 4, hipMemcpyDefault, stream); };
+  EXPECT_DEATH(with_stream(call_back), "from a stream callback");
+  EXPECT_DEATH(with_stream(copy), "pageable");
+  EXPECT_DEATH(with_stream([](hipStream_t) { hipSetDevice(1); }), "device is not current");
+  EXPECT_DEATH(hipStreamSynchronize(nullptr), "null stream");
+}
+
+}  // namespace
+}  // namespace test

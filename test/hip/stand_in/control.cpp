@@ -1,0 +1,86 @@
+#include "control.hpp"
+
+#include "driver.hpp"
+
+#include <stdexcept>
+
+namespace stand_in {
+namespace {
+
+/// Locks the driver, and wakes its streams afterwards.
+class locked {
+ public:
+  locked() : lock_(driver().mutex) {}
+  locked(const locked&) = delete;
+  locked& operator=(const locked&) = delete;
+  ~locked() { driver().changed.notify_all(); }
+
+  driver_state* operator->() const { return &driver(); }
+  stream& find(void* handle) const { return *(*this)->streams.at(static_cast<stream*>(handle)); }
+
+  template <class Predicate>
+  void wait(Predicate predicate) {
+    driver().changed.notify_all();
+    driver().changed.wait(lock_, predicate);
+  }
+
+ private:
+  std::unique_lock<std::mutex> lock_;
+};
+
+}  // namespace
+
+void hold(void* stream) {
+  const locked state;
+  state.find(stream).held_at = state.find(stream).submitted;
+}
+
+void resume(void* stream) { locked().find(stream).held_at.reset(); }
+
+void step(void* stream) {
+  locked state;
+  auto& held = state.find(stream);
+  if (!held.held_at || *held.held_at >= held.submitted) throw std::logic_error("step: nothing is held");
+  const std::uint64_t goal = ++*held.held_at;
+  state.wait([&] { return held.completed >= goal; });
+}
+
+std::vector<std::string> queued(void* stream) {
+  const locked state;
+  std::vector<std::string> calls;
+  for (const operation& each : state.find(stream).waiting) calls.emplace_back(each.call);
+  return calls;
+}
+
+int priority_of(void* stream) { return locked().find(stream).priority; }
+bool is_alive(void* stream) { return locked()->streams.contains(static_cast<hipStream_t>(stream)); }
+
+void fail_call(const std::string& function, hipError_t status, int skipped) {
+  locked()->injected = {function, status, skipped};
+}
+
+bool has_failure_waiting() { return locked()->injected.has_value(); }
+void fault(int device) { locked()->has_faulted[device] = true; }
+void hide_devices() { locked()->hides_devices = true; }
+
+void limit_kernels(int most_threads, std::size_t static_group_bytes) {
+  locked()->kernel_facts = {.maxThreadsPerBlock = most_threads, .sharedSizeBytes = static_group_bytes};
+}
+
+void age_clock(std::chrono::nanoseconds time) { locked()->clock_age += time; }
+
+std::vector<std::chrono::nanoseconds> recent_intervals() {
+  const locked state;
+  return {state->intervals.begin(), state->intervals.end()};
+}
+
+std::size_t calls_of(const std::string& function) {
+  const locked state;
+  const auto found = state->calls.find(function);
+  return found != state->calls.end() ? found->second : 0;
+}
+
+std::size_t live_events() { return locked()->events.size(); }
+std::size_t live_allocations() { return locked()->allocations.size(); }
+
+}  // namespace stand_in

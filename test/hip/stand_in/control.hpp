@@ -1,0 +1,54 @@
+// What a test can do to, and ask of, the stand-in for the HIP library.
+//
+// The stand-in is not a GPU. It runs each stream on a host thread, and ends the process with a message when
+// the caller breaks a rule of HIP or CUDA. It has two devices: hip:0 is like an AMD card, and hip:1 like an
+// NVIDIA card without concurrent managed access, and with a tiny grid so that launches are split.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace stand_in {
+
+inline constexpr std::size_t device_memory_bytes = std::size_t{1} << 30;
+
+/// A held stream runs an operation only when it is stepped.
+void hold(void* stream);
+void resume(void* stream);
+
+/// Runs the next operation of a held stream, and waits for it.
+void step(void* stream);
+
+/// The calls that queued the operations which the stream has not begun.
+std::vector<std::string> queued(void* stream);
+
+int priority_of(void* stream);
+bool is_alive(void* stream);
+
+/// Makes one call of a function fail, after `skipped` more have gone through.
+void fail_call(const std::string& function, hipError_t status, int skipped = 0);
+bool has_failure_waiting();
+
+/// From now on the device's work stops, and its calls fail. Callbacks are told of success, as on AMD.
+void fault(int device);
+
+/// Call before hc first looks for GPUs.
+void hide_devices();
+
+/// What `hipFuncGetAttributes` reports for kernels from now on.
+void limit_kernels(int most_threads, std::size_t static_group_bytes);
+
+void age_clock(std::chrono::nanoseconds time);
+
+/// The exact times between the events of the latest `hipEventElapsedTime` calls, oldest first.
+std::vector<std::chrono::nanoseconds> recent_intervals();
+
+std::size_t calls_of(const std::string& function);
+std::size_t live_events();
+std::size_t live_allocations();
+
+}  // namespace stand_in

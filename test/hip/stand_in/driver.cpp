@@ -1,0 +1,169 @@
+// Calls in general, errors and devices.
+#include "driver.hpp"
+
+#include "control.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+namespace stand_in {
+namespace {
+
+thread_local hipError_t last_error = hipSuccess;
+
+void unload() {
+  const std::lock_guard guard(driver().mutex);
+  driver().is_unloaded = true;
+}
+
+}  // namespace
+
+driver_state& driver() {
+  static driver_state& state = *new driver_state;
+  return state;
+}
+
+hipDeviceProp_t facts_of(int device) {
+  hipDeviceProp_t facts = {.name = "HIP stand-in",
+                           .totalGlobalMem = device_memory_bytes,
+                           .sharedMemPerBlock = std::size_t{64} << 10,
+                           .warpSize = 64,
+                           .maxThreadsPerBlock = 1024,
+                           .maxThreadsDim = {1024, 1024, 1024},
+                           .maxGridSize = {INT32_MAX, INT32_MAX, INT32_MAX},
+                           .multiProcessorCount = 1,
+                           .concurrentManagedAccess = 1};
+  if (device == 1) {
+    facts.warpSize = 32;
+    facts.maxThreadsDim[2] = 64;
+    facts.maxGridSize[0] = 7;
+    facts.maxGridSize[1] = 5;
+    facts.maxGridSize[2] = 3;
+    facts.concurrentManagedAccess = 0;
+  }
+  return facts;
+}
+
+api_call::api_call(const char* function) : function_(function), lock_(driver().mutex) {
+  require(!is_in_callback, "called from a stream callback");
+  require(!driver().is_unloaded, "called after the driver was unloaded at exit");
+  ++driver().calls[function];
+}
+
+hipError_t api_call::perform(const std::function<hipError_t()>& body, bool needs_device) {
+  std::optional<injected_failure>& injected = driver().injected;
+  hipError_t status = hipSuccess;
+  if (injected && injected->function == function_ && injected->skipped-- == 0) {
+    status = injected->status;
+    injected.reset();
+  } else {
+    status = needs_device && driver().has_faulted[current_device] ? hipErrorIllegalAddress : body();
+  }
+  if (status != hipSuccess) last_error = status;
+  return status;
+}
+
+void api_call::require(bool rule_is_kept, const char* violation) const {
+  if (rule_is_kept) return;
+  std::fprintf(stderr, "HIP contract broken in %s: %s\n", function_, violation);
+  std::abort();
+}
+
+stream& api_call::use(hipStream_t handle) const {
+  require(handle != nullptr, "the null stream orders against every other");
+  require(driver().streams.contains(handle), "the stream was destroyed");
+  require(handle->device == current_device, "the stream's device is not current");
+  return *handle;
+}
+
+event& api_call::use(hipEvent_t handle) const {
+  require(driver().events.contains(handle), "the event was destroyed");
+  return *handle;
+}
+
+hipError_t api_call::enqueue(hipStream_t handle, operation next) const {
+  stream& target = use(handle);
+  next.call = function_;
+  target.waiting.push_back(std::move(next));
+  ++target.submitted;
+  driver().changed.notify_all();
+  return hipSuccess;
+}
+
+void api_call::wait_for(const std::shared_ptr<stream>& awaited) {
+  driver().changed.wait(lock_, [&, count = awaited->submitted] {
+    return awaited->completed >= count || driver().has_faulted[awaited->device];
+  });
+}
+
+}  // namespace stand_in
+
+using stand_in::api_call;
+
+hipError_t hipGetLastError() {
+  const api_call call(__func__);
+  return std::exchange(stand_in::last_error, hipSuccess);
+}
+
+const char* hipGetErrorName(hipError_t status) {
+  switch (status) {
+    case hipSuccess: return "hipSuccess";
+    case hipErrorInvalidValue: return "hipErrorInvalidValue";
+    case hipErrorOutOfMemory: return "hipErrorOutOfMemory";
+    case hipErrorNoDevice: return "hipErrorNoDevice";
+    case hipErrorNotReady: return "hipErrorNotReady";
+    case hipErrorIllegalAddress: return "hipErrorIllegalAddress";
+    default: return "hipErrorUnknown";
+  }
+}
+
+const char* hipGetErrorString(hipError_t status) { return hipGetErrorName(status); }
+
+hipError_t hipGetDeviceCount(int* count) {
+  std::atexit(stand_in::unload);
+  return api_call(__func__).perform(
+      [&] {
+        // CUDA leaves the count unwritten.
+        if (stand_in::driver().hides_devices) return hipErrorNoDevice;
+        *count = stand_in::device_count;
+        return hipSuccess;
+      },
+      false);
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* facts, int device) {
+  return api_call(__func__).perform(
+      [&] {
+        *facts = stand_in::facts_of(device);
+        return hipSuccess;
+      },
+      false);
+}
+
+hipError_t hipGetDevice(int* device) {
+  return api_call(__func__).perform(
+      [&] {
+        *device = stand_in::current_device;
+        return hipSuccess;
+      },
+      false);
+}
+
+hipError_t hipSetDevice(int device) {
+  return api_call(__func__).perform(
+      [&] {
+        if (device < 0 || device >= stand_in::device_count) return hipErrorInvalidValue;
+        stand_in::current_device = device;
+        return hipSuccess;
+      },
+      false);
+}
+
+hipError_t hipDeviceGetStreamPriorityRange(int* lowest, int* highest) {
+  return api_call(__func__).perform([&] {
+    *lowest = 1;
+    *highest = -1;
+    return hipSuccess;
+  });
+}

@@ -1,0 +1,112 @@
+// The stand-in's state. One mutex guards all of it.
+#pragma once
+
+#include <hip/hip_runtime_api.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace stand_in {
+
+inline constexpr int device_count = 2;
+
+struct operation {
+  const char* call = nullptr;
+  std::function<bool()> can_start = nullptr;  ///< Asked with the lock held.
+  std::function<void()> run = nullptr;        ///< Called without it.
+  std::function<void()> complete = nullptr;   ///< Called with it.
+  bool runs_after_fault = false;
+};
+
+struct stream {
+  int device = 0;
+  int priority = 0;
+  std::deque<operation> waiting;
+  std::uint64_t submitted = 0;
+  std::uint64_t completed = 0;
+  std::optional<std::uint64_t> held_at;  ///< How many operations may complete.
+  bool is_destroyed = false;
+};
+
+/// One recording of an event. Streams that wait for it keep it when the event is recorded again.
+struct recording {
+  std::optional<std::chrono::nanoseconds> time;
+};
+
+struct event {
+  int device;
+  bool is_timed;
+  std::shared_ptr<recording> latest;
+};
+
+struct allocation {
+  std::size_t bytes;
+  hipMemoryType type;
+  int device;
+};
+
+struct injected_failure {
+  std::string function;
+  hipError_t status;
+  int skipped;
+};
+
+struct driver_state {
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::map<stream*, std::shared_ptr<stream>> streams;
+  std::set<event*> events;
+  std::map<const void*, allocation> allocations;
+  std::size_t device_bytes_used[device_count] = {};
+  bool has_faulted[device_count] = {};
+  bool hides_devices = false;
+  bool is_unloaded = false;
+  std::optional<injected_failure> injected;
+  std::map<std::string_view, std::size_t> calls;
+  std::chrono::nanoseconds clock_age{0};
+  std::deque<std::chrono::nanoseconds> intervals;
+  hipFuncAttributes kernel_facts = {.maxThreadsPerBlock = 1024, .sharedSizeBytes = 0};
+};
+
+driver_state& driver();
+hipDeviceProp_t facts_of(int device);
+
+inline thread_local int current_device = 0;
+inline thread_local bool is_in_callback = false;
+
+/// One API call: holds the lock, and applies what is common to all calls.
+class api_call {
+ public:
+  explicit api_call(const char* function);
+
+  /// Runs `body`, unless an injected failure or a fault of the current device comes first. Keeps the result
+  /// as the thread's last error, as CUDA does.
+  hipError_t perform(const std::function<hipError_t()>& body, bool needs_device = true);
+
+  void require(bool rule_is_kept, const char* violation) const;
+
+  /// The stream must be alive, not the null stream, and of the current device.
+  stream& use(hipStream_t handle) const;
+  event& use(hipEvent_t handle) const;
+
+  hipError_t enqueue(hipStream_t handle, operation next) const;
+
+  /// Releases the lock until all that is in the stream now has run, or its device has faulted.
+  void wait_for(const std::shared_ptr<stream>& awaited);
+
+ private:
+  const char* function_;
+  std::unique_lock<std::mutex> lock_;
+};
+
+}  // namespace stand_in

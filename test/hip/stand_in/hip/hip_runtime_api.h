@@ -1,0 +1,98 @@
+// The part of HIP's API that the back end uses, as the stand-in implements it.
+#pragma once
+
+#include <cstddef>
+
+#define HIP_VERSION_MAJOR 6
+
+enum hipError_t {
+  hipSuccess = 0,
+  hipErrorInvalidValue = 1,
+  hipErrorOutOfMemory = 2,
+  hipErrorNoDevice = 100,
+  hipErrorNotReady = 600,
+  hipErrorIllegalAddress = 700,
+  hipErrorUnknown = 999,
+};
+enum hipMemcpyKind { hipMemcpyDefault = 4 };
+enum hipMemoryType { hipMemoryTypeUnregistered, hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeManaged };
+
+inline constexpr unsigned hipStreamNonBlocking = 1;
+inline constexpr unsigned hipEventDefault = 0;
+inline constexpr unsigned hipEventDisableTiming = 2;
+inline constexpr unsigned hipMemAttachGlobal = 1;
+inline constexpr unsigned hipHostMallocPortable = 1;
+inline constexpr unsigned hipHostMallocCoherent = 0x40000000;
+inline constexpr int hipCpuDeviceId = -1;
+
+namespace stand_in {
+struct stream;
+struct event;
+}  // namespace stand_in
+using hipStream_t = stand_in::stream*;
+using hipEvent_t = stand_in::event*;
+using hipStreamCallback_t = void (*)(hipStream_t, hipError_t, void*);
+
+struct dim3 {
+  constexpr dim3(unsigned along_x = 1, unsigned along_y = 1, unsigned along_z = 1) : x(along_x), y(along_y), z(along_z) {}
+  unsigned x, y, z;
+};
+
+struct hipDeviceProp_t {
+  char name[256];
+  std::size_t totalGlobalMem;
+  std::size_t sharedMemPerBlock;
+  int warpSize;
+  int maxThreadsPerBlock;
+  int maxThreadsDim[3];
+  int maxGridSize[3];
+  int multiProcessorCount;
+  int concurrentManagedAccess;
+};
+
+struct hipFuncAttributes {
+  int maxThreadsPerBlock;
+  std::size_t sharedSizeBytes;
+};
+
+struct hipPointerAttribute_t {
+  hipMemoryType type;
+  int isManaged;
+};
+
+hipError_t hipGetLastError();
+const char* hipGetErrorName(hipError_t status);
+const char* hipGetErrorString(hipError_t status);
+
+hipError_t hipGetDeviceCount(int* count);
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* facts, int device);
+hipError_t hipGetDevice(int* device);
+hipError_t hipSetDevice(int device);
+hipError_t hipDeviceGetStreamPriorityRange(int* lowest, int* highest);
+
+hipError_t hipStreamCreateWithPriority(hipStream_t* created, unsigned flags, int priority);
+hipError_t hipStreamDestroy(hipStream_t stream);
+hipError_t hipStreamQuery(hipStream_t stream);
+hipError_t hipStreamSynchronize(hipStream_t stream);
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags);
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* argument, unsigned flags);
+
+hipError_t hipEventCreateWithFlags(hipEvent_t* created, unsigned flags);
+hipError_t hipEventDestroy(hipEvent_t event);
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream);
+hipError_t hipEventQuery(hipEvent_t event);
+hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t from, hipEvent_t to);
+
+hipError_t hipMalloc(void** block, std::size_t bytes);
+hipError_t hipMallocManaged(void** block, std::size_t bytes, unsigned flags);
+hipError_t hipHostMalloc(void** block, std::size_t bytes, unsigned flags);
+hipError_t hipFree(void* block);
+hipError_t hipHostFree(void* block);
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t* facts, const void* pointer);
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind, hipStream_t stream);
+hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t stream);
+hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int device, hipStream_t stream);
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes* facts, const void* kernel);
+hipError_t hipLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, std::size_t group_bytes,
+                           hipStream_t stream);

@@ -1,0 +1,206 @@
+// Streams, events and launches.
+#include "driver.hpp"
+#include "kernel_prelude.hpp"
+
+#include <thread>
+
+namespace stand_in {
+namespace {
+
+std::chrono::nanoseconds device_time() {
+  return std::chrono::steady_clock::now().time_since_epoch() + driver().clock_age;
+}
+
+void serve(const std::shared_ptr<stream>& self) {
+  std::unique_lock lock(driver().mutex);
+  const bool& has_faulted = driver().has_faulted[self->device];
+  for (;;) {
+    driver().changed.wait(lock, [&] {
+      if (self->waiting.empty()) return self->is_destroyed;
+      if (self->held_at && self->completed >= *self->held_at && !self->is_destroyed) return false;
+      return has_faulted || !self->waiting.front().can_start || self->waiting.front().can_start();
+    });
+    if (self->waiting.empty()) return;
+    const operation next = std::move(self->waiting.front());
+    self->waiting.pop_front();
+    if (next.run && (!has_faulted || next.runs_after_fault)) {
+      lock.unlock();
+      next.run();
+      lock.lock();
+    }
+    if (next.complete && !has_faulted) next.complete();
+    ++self->completed;
+    driver().changed.notify_all();
+  }
+}
+
+template <class Function>
+void for_each_position(dim3 size, dim3& position, const Function& function) {
+  for (position.z = 0; position.z < size.z; ++position.z) {
+    for (position.y = 0; position.y < size.y; ++position.y) {
+      for (position.x = 0; position.x < size.x; ++position.x) function();
+    }
+  }
+}
+
+void check_geometry(const api_call& call, dim3 blocks, dim3 threads) {
+  const hipDeviceProp_t facts = facts_of(current_device);
+  const std::int64_t block_counts[] = {blocks.x, blocks.y, blocks.z};
+  const std::int64_t thread_counts[] = {threads.x, threads.y, threads.z};
+  for (int d = 0; d < 3; ++d) {
+    call.require(block_counts[d] > 0 && thread_counts[d] > 0, "the grid is empty");
+    call.require(block_counts[d] <= facts.maxGridSize[d] && (d == 0 || block_counts[d] <= 65535), "too many blocks");
+    call.require(thread_counts[d] <= facts.maxThreadsDim[d], "too many threads along a dimension");
+    call.require(block_counts[d] * thread_counts[d] <= UINT32_MAX, "2^32 items along a dimension");
+  }
+  call.require(thread_counts[0] * thread_counts[1] * thread_counts[2] <= driver().kernel_facts.maxThreadsPerBlock,
+               "too many threads for the kernel");
+}
+
+}  // namespace
+}  // namespace stand_in
+
+using stand_in::api_call;
+using stand_in::driver;
+
+hipError_t hipStreamCreateWithPriority(hipStream_t* created, unsigned flags, int priority) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.require(flags == hipStreamNonBlocking, "a blocking stream orders against the null stream");
+    const auto stream = std::make_shared<stand_in::stream>();
+    stream->device = stand_in::current_device;
+    stream->priority = priority;
+    driver().streams[*created = stream.get()] = stream;
+    std::thread(stand_in::serve, stream).detach();
+    return hipSuccess;
+  });
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream) {
+  api_call call(__func__);
+  return call.perform(
+      [&] {
+        call.require(driver().streams.contains(stream), "the stream was destroyed already");
+        stream->is_destroyed = true;
+        driver().streams.erase(stream);
+        driver().changed.notify_all();
+        return hipSuccess;
+      },
+      false);
+}
+
+hipError_t hipStreamQuery(hipStream_t stream) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.require(driver().streams.contains(stream), "the stream was destroyed");
+    return stream->completed == stream->submitted ? hipSuccess : hipErrorNotReady;
+  });
+}
+
+hipError_t hipStreamSynchronize(hipStream_t stream) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.wait_for(std::shared_ptr(driver().streams.at(&call.use(stream))));
+    return driver().has_faulted[stand_in::current_device] ? hipErrorIllegalAddress : hipSuccess;
+  });
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*flags*/) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.require(call.use(event).latest != nullptr, "the event was never recorded, so nothing is waited for");
+    return call.enqueue(stream, {.can_start = [awaited = event->latest, device = event->device] {
+                          return awaited->time || driver().has_faulted[device];
+                        }});
+  });
+}
+
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* argument, unsigned /*flags*/) {
+  api_call call(__func__);
+  const auto run = [=] {
+    stand_in::is_in_callback = true;
+    callback(stream, hipSuccess, argument);
+    stand_in::is_in_callback = false;
+  };
+  return call.perform([&] { return call.enqueue(stream, {.run = run, .runs_after_fault = true}); });
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t* created, unsigned flags) {
+  return api_call(__func__).perform([&] {
+    *created = new stand_in::event{stand_in::current_device, (flags & hipEventDisableTiming) == 0, nullptr};
+    driver().events.insert(*created);
+    return hipSuccess;
+  });
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+  api_call call(__func__);
+  return call.perform([&] {
+    driver().events.erase(&call.use(event));
+    delete event;
+    return hipSuccess;
+  });
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.require(call.use(event).device == call.use(stream).device, "the event is of another device");
+    call.require(!event->latest || event->latest->time, "the event is still pending");
+    event->latest = std::make_shared<stand_in::recording>();
+    const auto stamp = [latest = event->latest] { latest->time = stand_in::device_time(); };
+    if (stream->held_at || stream->completed != stream->submitted) return call.enqueue(stream, {.complete = stamp});
+    stamp();
+    return hipSuccess;
+  });
+}
+
+hipError_t hipEventQuery(hipEvent_t event) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.require(call.use(event).device == stand_in::current_device, "the event's device is not current");
+    return !event->latest || event->latest->time ? hipSuccess : hipErrorNotReady;
+  });
+}
+
+hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t from, hipEvent_t to) {
+  api_call call(__func__);
+  const auto time_of = [&](hipEvent_t event) {
+    call.require(call.use(event).is_timed, "the event keeps no time");
+    call.require(event->device == from->device, "the events are of different devices");
+    call.require(event->latest && event->latest->time, "the event has not completed");
+    return event->latest->time.value_or(std::chrono::nanoseconds(0));
+  };
+  return call.perform([&] {
+    const std::chrono::nanoseconds start = time_of(from);
+    driver().intervals.push_back(time_of(to) - start);
+    *milliseconds = std::chrono::duration<float, std::milli>(driver().intervals.back()).count();
+    if (driver().intervals.size() > 8) driver().intervals.pop_front();
+    return hipSuccess;
+  });
+}
+
+hipError_t hipFuncGetAttributes(hipFuncAttributes* facts, const void* /*kernel*/) {
+  return api_call(__func__).perform([&] {
+    *facts = driver().kernel_facts;
+    return hipSuccess;
+  });
+}
+
+hipError_t hipLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, std::size_t group_bytes,
+                           hipStream_t stream) {
+  api_call call(__func__);
+  return call.perform([&] {
+    const auto& code = *static_cast<const stand_in::kernel*>(kernel);
+    stand_in::check_geometry(call, blocks, threads);
+    call.require(code.argument_bytes <= 4096, "the arguments exceed 4096 bytes");
+    call.require(group_bytes + driver().kernel_facts.sharedSizeBytes <=
+                     stand_in::facts_of(stand_in::current_device).sharedMemPerBlock,
+                 "too much group memory");
+    return call.enqueue(stream, {.run = [blocks, threads, one_thread = code.bind(arguments)] {
+                          stand_in::for_each_position(blocks, blockIdx, [&] {
+                            stand_in::for_each_position(threads, threadIdx, one_thread);
+                          });
+                        }});
+  });
+}
