@@ -50,7 +50,8 @@ void grid_launch(benchmark::State& state) {
 template <class Operation>
 void parallel_for_each(benchmark::State& state) {
   beside_openmp<Operation>(state, [](const hc::accelerator_view& queue, double* a, double* b, double* c) {
-    return hc::parallel_for_each(queue, hc::extent<1>(length), [=](hc::index<1> i) { Operation::apply(i[0], a, b, c); });
+    return hc::parallel_for_each(queue, hc::extent<1>(length),
+                                 [=](hc::index<1> i) { Operation::apply(i[0], a, b, c); });
   });
 }
 

@@ -6,20 +6,27 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <type_traits>
 #include <vector>
 
 namespace bench {
 
 /// Seconds per call. The pause lets the other runtime's threads stop spinning, and the calls before the clock
-/// starts wake this one's.
+/// starts wake this one's. A function that returns a duration times itself.
 template <class Function>
 double time_calls(Function& function, int calls) {
   using clock = std::chrono::steady_clock;
   std::this_thread::sleep_for(std::chrono::milliseconds(25));
   for (int call = 0; call < calls / 4 + 1; ++call) function();
-  const clock::time_point start = clock::now();
-  for (int call = 0; call < calls; ++call) function();
-  return std::chrono::duration<double>(clock::now() - start).count() / calls;
+  std::chrono::duration<double> total{0};
+  if constexpr (std::is_void_v<decltype(function())>) {
+    const clock::time_point start = clock::now();
+    for (int call = 0; call < calls; ++call) function();
+    total = clock::now() - start;
+  } else {
+    for (int call = 0; call < calls; ++call) total += function();
+  }
+  return total.count() / calls;
 }
 
 inline double quantile(std::vector<double> samples, double fraction) {

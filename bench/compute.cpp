@@ -56,7 +56,9 @@ void n_body(benchmark::State& state, form launched_by) {
       state, {.calls = 8, .limit = 1.1},
       [&] {
         if (launched_by == form::grid_launch) return accelerate(bench::grid_on(queue, count), all).wait();
-        hc::parallel_for_each(queue, hc::extent<1>(count), [=](hc::index<1> i) { all.accelerate(i[0]); }).wait();
+        hc::parallel_for_each(queue, hc::extent<1>(count), [=](hc::index<1> i) {
+          all.accelerate(i[0]);
+        }).wait();
       },
       [&] {
 #pragma omp parallel for simd firstprivate(all)
@@ -78,7 +80,9 @@ void saxpy_in_cache(benchmark::State& state, form launched_by) {
       state, {.calls = 4000, .limit = 1.1},
       [&] {
         if (launched_by == form::grid_launch) return saxpy(lp, 2.F, x, y, n).wait();
-        hc::parallel_for_each(queue, hc::extent<1>(n), [=](hc::index<1> i) { y[i[0]] += 2.F * x[i[0]]; }).wait();
+        hc::parallel_for_each(queue, hc::extent<1>(n), [=](hc::index<1> i) {
+          y[i[0]] += 2.F * x[i[0]];
+        }).wait();
       },
       [&] {
 #pragma omp parallel for simd firstprivate(x, y)
@@ -88,7 +92,10 @@ void saxpy_in_cache(benchmark::State& state, form launched_by) {
 
 BENCHMARK_CAPTURE(n_body, grid_launch, form::grid_launch)->Apply(bench::in_rounds);
 BENCHMARK_CAPTURE(n_body, parallel_for_each, form::parallel_for_each)->Apply(bench::in_rounds);
-BENCHMARK_CAPTURE(saxpy_in_cache, grid_launch, form::grid_launch)->Arg(1 << 16)->Arg(1 << 18)->Apply(bench::in_rounds);
+BENCHMARK_CAPTURE(saxpy_in_cache, grid_launch, form::grid_launch)
+    ->Arg(1 << 16)
+    ->Arg(1 << 18)
+    ->Apply(bench::in_rounds);
 BENCHMARK_CAPTURE(saxpy_in_cache, parallel_for_each, form::parallel_for_each)
     ->Arg(1 << 16)
     ->Arg(1 << 18)

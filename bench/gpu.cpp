@@ -117,7 +117,8 @@ void alone_and_in_batches(benchmark::internal::Benchmark* registered) {
 }
 
 BENCHMARK_CAPTURE(launch, timestamps_vs_same_events, true, peer::same_events)->Apply(alone_and_in_batches);
-BENCHMARK_CAPTURE(launch, no_timestamps_vs_same_events, false, peer::same_events)->Apply(alone_and_in_batches);
+BENCHMARK_CAPTURE(launch, no_timestamps_vs_same_events, false, peer::same_events)
+    ->Apply(alone_and_in_batches);
 BENCHMARK_CAPTURE(launch, timestamps_vs_bare, true, peer::bare)->Apply(alone_and_in_batches);
 BENCHMARK_CAPTURE(launch, no_timestamps_vs_bare, false, peer::bare)->Apply(alone_and_in_batches);
 BENCHMARK(triad_bandwidth)->Apply(bench::in_rounds);

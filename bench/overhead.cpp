@@ -6,8 +6,11 @@
 #include <oneapi/tbb/flow_graph.h>
 
 #include <deque>
+#include <latch>
 
 namespace {
+
+namespace flow = oneapi::tbb::flow;
 
 constexpr int batch = 1000;
 
@@ -39,7 +42,8 @@ void launch_in_batch_vs_pocl(benchmark::State& state) {
           lp.view.wait();
         },
         [&] {
-          for (int launch = 0; launch < batch; ++launch) peer.launch_empty(static_cast<std::size_t>(lp.gridDim[0]));
+          for (int launch = 0; launch < batch; ++launch)
+            peer.launch_empty(static_cast<std::size_t>(lp.gridDim[0]));
           peer.finish();
         });
   } catch (const std::runtime_error& error) {
@@ -47,32 +51,61 @@ void launch_in_batch_vs_pocl(benchmark::State& state) {
   }
 }
 
+hc::completion_future chain_behind(hc::completion_future last) {
+  for (int link = 0; link < batch; ++link) last = last.then([] { benchmark::ClobberMemory(); });
+  return last;
+}
+
+class tbb_chain {
+ public:
+  tbb_chain() {
+    for (int link = 0; link < batch; ++link) {
+      nodes_.emplace_back(graph_, [](flow::continue_msg /*message*/) { benchmark::ClobberMemory(); });
+      if (link > 0) flow::make_edge(nodes_[link - 1], nodes_[link]);
+    }
+  }
+
+  void run() {
+    nodes_.front().try_put({});
+    graph_.wait_for_all();
+  }
+
+ private:
+  flow::graph graph_;
+  std::deque<flow::continue_node<flow::continue_msg>> nodes_;
+};
+
 /// Both sides build the chain, run it and destroy it.
 void continuation_chain_vs_tbb(benchmark::State& state) {
-  namespace flow = oneapi::tbb::flow;
   const hc::accelerator_view queue = bench::cpu_queue();
-  int steps = 0;
   bench::compare(
-      state, {.calls = 20, .limit = 2, .operations = batch},
-      [&] {
-        hc::completion_future last = queue.create_marker();
-        for (int link = 0; link < batch; ++link) last = last.then([&steps] { ++steps; });
-        last.wait();
+      state, {.calls = 20, .limit = 0, .operations = batch},
+      [&] { chain_behind(queue.create_marker()).wait(); }, [] { tbb_chain().run(); });
+}
+
+/// Only the run of a chain that is built already. oneTBB's graph is reused, and takes no timestamps.
+void continuation_run_vs_tbb(benchmark::State& state) {
+  using clock = std::chrono::steady_clock;
+  tbb_chain peer;
+  bench::compare(
+      state, {.calls = 20, .limit = 0, .operations = batch},
+      [] {
+        std::latch built(1);
+        const hc::completion_future first = hc::completion_future().then([&built] { built.wait(); });
+        const hc::completion_future last = chain_behind(first);
+        built.count_down();
+        return std::chrono::nanoseconds(last.get_end_tick() - first.get_end_tick());
       },
       [&] {
-        flow::graph graph;
-        std::deque<flow::continue_node<flow::continue_msg>> chain;
-        for (int link = 0; link < batch; ++link) {
-          chain.emplace_back(graph, [&steps](flow::continue_msg) { ++steps; });
-          if (link > 0) flow::make_edge(chain[link - 1], chain[link]);
-        }
-        chain.front().try_put({});
-        graph.wait_for_all();
+        const clock::time_point start = clock::now();
+        peer.run();
+        return clock::now() - start;
       });
 }
 
 BENCHMARK(launch_and_wait_vs_openmp)->Apply(bench::in_rounds);
 BENCHMARK(launch_in_batch_vs_pocl)->Apply(bench::in_rounds);
 BENCHMARK(continuation_chain_vs_tbb)->Apply(bench::in_rounds);
+BENCHMARK(continuation_run_vs_tbb)->Apply(bench::in_rounds);
 
 }  // namespace

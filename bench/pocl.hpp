@@ -58,7 +58,8 @@ class pocl_queue {
       clGetPlatformInfo(platforms[each], CL_PLATFORM_NAME, sizeof name - 1, name, nullptr);
       cl_device_id device = nullptr;
       if (std::string_view(name) != "Portable Computing Language") continue;
-      if (clGetDeviceIDs(platforms[each], CL_DEVICE_TYPE_CPU, 1, &device, nullptr) == CL_SUCCESS) return device;
+      if (clGetDeviceIDs(platforms[each], CL_DEVICE_TYPE_CPU, 1, &device, nullptr) == CL_SUCCESS)
+        return device;
     }
     throw std::runtime_error("PoCL is not installed (Debian: pocl-opencl-icd)");
   }

@@ -13,10 +13,10 @@ function(hc_kernel_sources target)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES hc::hc)
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES hc::hc)
 
-  # At -O2 GCC would leave kernel loops scalar, and a guard such as `if (i < n)` inside them.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Below -O3 GCC leaves kernel loops scalar, with a guard such as `if (i < n)` inside them.
+  if(NOT CMAKE_CXX_FLAGS MATCHES "-O(0|g|s|z|fast)")
     set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
-                 -ftree-vectorize -fvect-cost-model=dynamic -fsplit-loops -funswitch-loops)
+                 "$<$<NOT:$<CONFIG:Debug,MinSizeRel,Release>>:-O3>")
   endif()
 
   get_target_property(vendor hc::hc HC_GPU)
@@ -61,8 +61,16 @@ function(_hc_compile_for_gpu target vendor)
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/hc-compile")
   get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
   if(NOT script IN_LIST launcher)
+    set(toolchain ${vendor})
+    if(vendor STREQUAL "amd")
+      execute_process(COMMAND ${compiler} --offload-arch=gfx90a --version OUTPUT_VARIABLE version ERROR_QUIET)
+      if(version MATCHES "clang version 1[0-5]\\.")
+        set(toolchain amd-clang15)
+      endif()
+    endif()
     list(LENGTH launcher words)
-    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER bash ${script} ${vendor} ${compiler} ${words} ${launcher})
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+                 bash ${script} ${toolchain} ${compiler} ${words} ${launcher})
     get_target_property(driver hc::hc HC_GPU_LIBRARY)
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${driver})
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:${driver}>)

@@ -5,7 +5,8 @@ install(TARGETS hc EXPORT hc-targets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT hc-targets NAMESPACE hc:: DESTINATION ${hc_cmake_dir})
 write_basic_package_version_file(hc-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/hc-config.cmake cmake/hc-kernel-sources.cmake ${PROJECT_BINARY_DIR}/hc-config-version.cmake
+install(FILES cmake/hc-config.cmake cmake/hc-clang15-prelude.hpp cmake/hc-kernel-sources.cmake
+              ${PROJECT_BINARY_DIR}/hc-config-version.cmake
         DESTINATION ${hc_cmake_dir})
 install(PROGRAMS cmake/hc-compile DESTINATION ${hc_cmake_dir})
 

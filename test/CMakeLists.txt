@@ -1,7 +1,7 @@
-find_package(GTest 1.12 QUIET)
+find_package(GTest QUIET)
 find_package(nlohmann_json QUIET)
 if(NOT GTest_FOUND OR NOT nlohmann_json_FOUND)
-  hc_report_skipped("the tests" "GoogleTest 1.12 or nlohmann-json")
+  hc_report_skipped("the tests" "GoogleTest or nlohmann-json")
   return()
 endif()
 
@@ -63,4 +63,12 @@ if(HC_GPU STREQUAL "none")
 else()
   # Loading a kernel lazily would wait for the kernels that the tests hold at gates.
   hc_add_test(gpu hc_tests "*" "HC_DEVICE=hip:0;CUDA_MODULE_LOADING=EAGER" --skip-without-gpu)
+endif()
+
+if(TARGET saxpy)
+  add_test(NAME example.saxpy COMMAND saxpy)
+endif()
+if(TARGET image_pipeline)
+  add_test(NAME example.image_pipeline
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/image_pipeline_check $<TARGET_FILE:image_pipeline>)
 endif()

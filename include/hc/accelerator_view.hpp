@@ -99,7 +99,8 @@ class HC_API accelerator_view {
 
   /// Sets `count` elements, in memory that a kernel on this queue could reach.
   template <detail::fillable T>
-  completion_future fill_async(T* destination, const std::type_identity_t<T>& value, std::size_t count) const {
+  completion_future fill_async(T* destination, const std::type_identity_t<T>& value,
+                               std::size_t count) const {
     return completion_future().then_fill(*this, destination, value, count);
   }
 

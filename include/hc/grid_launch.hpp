@@ -60,9 +60,9 @@ inline constexpr grid_kernel<typename detail::grid_signature<decltype(Body)>::ty
 
 /// Defines the kernel `name` at namespace scope; the function's body follows. In a source file it links like
 /// a function. In a header, each file that includes it gets a copy compiled for its own back ends.
-#define HC_GRID_LAUNCH(name, ...)                                                                     \
-  HC_FN static inline void name##_hc_body(__VA_ARGS__);                                               \
-  HC_DETAIL_LINKAGE(__INCLUDE_LEVEL__)                                                                \
+#define HC_GRID_LAUNCH(name, ...)                                                                       \
+  HC_FN static inline void name##_hc_body(__VA_ARGS__);                                                 \
+  HC_DETAIL_LINKAGE(__INCLUDE_LEVEL__)                                                                  \
   const ::hc::grid_kernel<void(__VA_ARGS__)> name [[maybe_unused]] = ::hc::grid_launch<name##_hc_body>; \
   HC_FN static inline void name##_hc_body(__VA_ARGS__)
 

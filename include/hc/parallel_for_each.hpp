@@ -44,8 +44,8 @@ struct for_each_body {
 inline namespace HC_DETAIL_TARGET {
 
 template <int N, class Kernel>
-completion_future for_each_after(const completion_future& after, const accelerator_view* view, extent<N> domain,
-                                 Kernel& kernel, const label& name) {
+completion_future for_each_after(const completion_future& after, const accelerator_view* view,
+                                 extent<N> domain, Kernel& kernel, const label& name) {
   static_assert(std::is_class_v<Kernel>, "the kernel must be a lambda or a functor, not a function pointer");
   for_each_body<N, Kernel> body{domain, std::move(kernel)};
   return launch_extent(after, view, &domain[0], N, name, code_of<for_each_body<N, Kernel>>(), &body);
@@ -66,15 +66,16 @@ completion_future parallel_for_each(const accelerator_view& queue, const extent<
 
 /// The same on the default accelerator's default queue.
 template <int N, detail::index_kernel<N> Kernel>
-completion_future parallel_for_each(const extent<N>& domain, Kernel kernel, label name = HC_DETAIL_CALL_SITE) {
+completion_future parallel_for_each(const extent<N>& domain, Kernel kernel,
+                                    label name = HC_DETAIL_CALL_SITE) {
   return detail::for_each_after({}, nullptr, domain, kernel, name);
 }
 
 }  // namespace HC_DETAIL_TARGET
 
 template <int N, detail::index_kernel<N> Kernel, class Target>
-completion_future completion_future::then(const accelerator_view& queue, const extent<N>& domain, Kernel kernel,
-                                          label name) const {
+completion_future completion_future::then(const accelerator_view& queue, const extent<N>& domain,
+                                          Kernel kernel, label name) const {
   return detail::for_each_after(*this, &queue, domain, kernel, name);
 }
 

@@ -22,7 +22,9 @@ class checked_device final : public device {
  public:
   explicit checked_device(accelerator_info facts) : device(backend::checked, std::move(facts)) {}
 
-  ref<stream> create_stream(queue_priority /*priority*/) override { return make_ref<checked::checked_stream>(); }
+  ref<stream> create_stream(queue_priority /*priority*/) override {
+    return make_ref<checked::checked_stream>();
+  }
 
   void prepare(command& next) override {
     if (auto* const launch = std::get_if<launch_work>(&next.task())) {
@@ -52,15 +54,16 @@ class checked_device final : public device {
  private:
   void prepare_launch(command& next, launch_work& launch) const {
     if (launch.code->body.size > max_gpu_argument_bytes) {
-      throw unsupported_feature(text(next.description(), ": arguments or captures of ", launch.code->body.size,
-                                     " bytes exceed the limit of ", max_gpu_argument_bytes));
+      throw unsupported_feature(text(next.description(), ": arguments or captures of ",
+                                     launch.code->body.size, " bytes exceed the limit of ",
+                                     max_gpu_argument_bytes));
     }
     choose_gpu_group(launch.shape, info().max_group_size);
     for (int position = 0; position < launch.code->argument_count; ++position) {
       const std::string problem = why_unreachable(launch.code->pointer_argument(launch.body, position));
       if (problem.empty()) continue;
-      return next.doom(
-          make_failure(runtime_exception(text(next.description(), ": argument ", position + 1, " after lp ", problem))));
+      return next.doom(make_failure(
+          runtime_exception(text(next.description(), ": argument ", position + 1, " after lp ", problem))));
     }
   }
 
@@ -68,9 +71,11 @@ class checked_device final : public device {
   std::string why_unreachable(const void* pointer) const {
     if (pointer == nullptr) return {};
     const auto known = allocation_table::instance().find(pointer);
-    if (!known) return text("(", pointer, ") is out of a GPU's reach: it is not from hc::allocate, or was freed");
+    if (!known)
+      return text("(", pointer, ") is out of a GPU's reach: it is not from hc::allocate, or was freed");
     if (known->kind != memory::device || known->owner == this) return {};
-    return text("(", pointer, ") is out of this GPU's reach: it is device memory of ", known->owner->info().name);
+    return text("(", pointer, ") is out of this GPU's reach: it is device memory of ",
+                known->owner->info().name);
   }
 
   bool reserve(std::size_t bytes) noexcept {

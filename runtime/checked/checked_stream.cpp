@@ -7,7 +7,9 @@
 namespace hc::detail::checked {
 namespace {
 
-std::uint64_t seed_of(const command& next) { return mix(process_settings().check_seed, next.in_stream.sequence); }
+std::uint64_t seed_of(const command& next) {
+  return mix(process_settings().check_seed, next.in_stream.sequence);
+}
 
 /// Between a quarter of the setting and all of it.
 ticks delay_of(const command& next) {

@@ -38,7 +38,8 @@ void run_group(const launch_work& launch, const triple& group, std::uint64_t see
 }
 
 void run_kernel(const launch_work& launch, std::uint64_t seed) {
-  const triple groups = {groups_along(launch.shape, 0), groups_along(launch.shape, 1), groups_along(launch.shape, 2)};
+  const triple groups = {groups_along(launch.shape, 0), groups_along(launch.shape, 1),
+                         groups_along(launch.shape, 2)};
   const std::int64_t count = group_count(launch.shape);
   const shuffle order(count, seed);
   const kernel_scope inside;

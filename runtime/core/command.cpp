@@ -28,7 +28,8 @@ std::string describe(profile::activity activity, const profile::name& name, cons
 
 completion_future submit(queue& owner, const completion_future& after, const command_request& request) {
   refuse_inside_kernel("a command");
-  node_storage storage(sizeof(command), node_storage::room_for(request.payload) + node_storage::room_for(request.name));
+  node_storage storage(sizeof(command),
+                       node_storage::room_for(request.payload) + node_storage::room_for(request.name));
   void* const payload = storage.take(request.payload);
   if (request.payload.move != nullptr) {
     request.payload.move(request.payload_source, payload);
@@ -49,7 +50,8 @@ completion_future submit(queue& owner, const completion_future& after, const com
   return future;
 }
 
-command::command(queue& owner, const command_request& request, const profile::name& name, void* payload) noexcept
+command::command(queue& owner, const command_request& request, const profile::name& name,
+                 void* payload) noexcept
     : node(kind::command, owner, owner.options().timestamps),
       activity_(request.activity),
       blocks_queue_(request.blocks_queue),
@@ -112,8 +114,10 @@ bool command::resolve() {
     if (next->is_ready()) {
       if (next->failed()) skip();
     } else if (next->type() == kind::all) {
-      if (joins_seen.insert(next.get()).second && static_cast<all_node&>(*next).append_inputs(unresolved)) skip();
-    } else if (command* const event = as_own_event(*next); event != nullptr && event->followers_.is_closed()) {
+      if (joins_seen.insert(next.get()).second && static_cast<all_node&>(*next).append_inputs(unresolved))
+        skip();
+    } else if (command* const event = as_own_event(*next);
+               event != nullptr && event->followers_.is_closed()) {
       if (event->will_fail_.load(std::memory_order_relaxed)) skip();
       events.emplace_back(event);
     } else {

@@ -85,7 +85,8 @@ class command final : public node, private listener {
 
  private:
   friend class node_storage;
-  friend completion_future submit(queue& owner, const completion_future& after, const command_request& request);
+  friend completion_future submit(queue& owner, const completion_future& after,
+                                  const command_request& request);
 
   /// Exists only for a command whose input was unfinished at the call.
   struct dependencies {

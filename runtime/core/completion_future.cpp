@@ -49,14 +49,19 @@ std::future_status completion_future::wait_seconds(double timeout) const {
   detail::refuse_inside_kernel("a wait");
   if (!is_ready() && timeout > 0) {
     constexpr double a_century = 3e9;
-    node_->sleep_until_ready(timeout > a_century ? detail::forever
-                                                 : detail::now() + static_cast<detail::ticks>(timeout * 1e9) + 1);
+    node_->sleep_until_ready(timeout > a_century
+                                 ? detail::forever
+                                 : detail::now() + static_cast<detail::ticks>(timeout * 1e9) + 1);
   }
   return is_ready() ? std::future_status::ready : std::future_status::timeout;
 }
 
-std::uint64_t completion_future::get_begin_tick() const { return static_cast<std::uint64_t>(times_of(node_).begin); }
-std::uint64_t completion_future::get_end_tick() const { return static_cast<std::uint64_t>(times_of(node_).end); }
+std::uint64_t completion_future::get_begin_tick() const {
+  return static_cast<std::uint64_t>(times_of(node_).begin);
+}
+std::uint64_t completion_future::get_end_tick() const {
+  return static_cast<std::uint64_t>(times_of(node_).end);
+}
 
 std::chrono::nanoseconds completion_future::duration() const {
   const detail::time_span times = times_of(node_);

@@ -19,8 +19,8 @@ thread_local task** successor_slot = nullptr;
 
 class continuation final : public node, private listener, private task {
  public:
-  continuation(queue& owner, completion_future input, const continuation_code& code, void* function, void* value,
-               const profile::name& name) noexcept
+  continuation(queue& owner, completion_future input, const continuation_code& code, void* function,
+               void* value, const profile::name& name) noexcept
       : node(kind::continuation, owner, true),
         input_(std::move(input)),
         code_(code),
@@ -190,7 +190,8 @@ completion_future attach(const completion_future& input, const continuation_code
   queue& owner = input.valid() ? access::node_of(input)->owner() : host_queue();
   const profile::name given = access::name_of(name);
   node_storage storage(sizeof(continuation), node_storage::room_for(code.function) +
-                                                 node_storage::room_for(code.value) + node_storage::room_for(given));
+                                                 node_storage::room_for(code.value) +
+                                                 node_storage::room_for(given));
   void* const stored = storage.take(code.function);
   void* const value = storage.take(code.value);
   const profile::name kept = storage.keep(given);

@@ -64,7 +64,8 @@ class device {
   /// `info()`. Chooses an unset group, and throws or dooms the command if this device cannot run it.
   virtual void prepare(command& next) = 0;
 
-  /// Memory aligned to `allocation_alignment` that is usable at once on every stream. Null if there is no room.
+  /// Memory aligned to `allocation_alignment` that is usable at once on every stream. Null if there is no
+  /// room.
   virtual void* allocate(std::size_t bytes, memory kind) = 0;
 
   /// Called when no command can use the memory any more, with no lock held: it may wait for the device.

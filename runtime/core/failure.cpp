@@ -19,7 +19,8 @@ void failure_log::throw_unobserved() {
   std::erase_if(failures_, [](const failure_ptr& old) { return old->delivered.load(); });
   is_empty_.store(failures_.empty());
   for (const failure_ptr& failed : failures_) {
-    if (failed->witnesses.load() == 0 && !failed->delivered.exchange(true)) std::rethrow_exception(failed->error);
+    if (failed->witnesses.load() == 0 && !failed->delivered.exchange(true))
+      std::rethrow_exception(failed->error);
   }
 }
 

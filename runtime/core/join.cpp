@@ -152,7 +152,9 @@ void all_node::finish() noexcept {
   notify(become_ready());
 }
 
-completion_future join_all(std::vector<completion_future> inputs) { return all_node::create(std::move(inputs)); }
+completion_future join_all(std::vector<completion_future> inputs) {
+  return all_node::create(std::move(inputs));
+}
 
 future<std::size_t> join_any(std::vector<completion_future> inputs) {
   if (inputs.empty()) throw runtime_exception("when_any: got no futures, and needs at least 1");

@@ -9,7 +9,7 @@
 namespace hc::detail {
 namespace {
 
-/// GCC writes "[with auto Function = ns::f<int>]", and clang "[Function = &ns::f]".
+/// GCC writes "[with auto Function = ns::f<int>]", and clang, without the arguments, "[Function = &ns::f]".
 std::string_view unqualified_name(std::string_view signature) {
   constexpr std::string_view lead = "Function = ";
   const std::size_t start = signature.find(lead);

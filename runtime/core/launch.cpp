@@ -36,7 +36,8 @@ class launch_builder {
       shape.grid[d] = lp.gridDim[d];
     }
     if (lp.groupMemBytes > limits().max_group_memory_bytes) {
-      refuse("group memory of ", lp.groupMemBytes, " bytes exceeds the limit of ", limits().max_group_memory_bytes);
+      refuse("group memory of ", lp.groupMemBytes, " bytes exceeds the limit of ",
+             limits().max_group_memory_bytes);
     }
     if ((lp.groupDim[0] | lp.groupDim[1] | lp.groupDim[2]) != 0) round_up_to_groups(shape, lp);
     if (!has_countable_items(shape)) refuse_item_count("grid ", list<std::int64_t>(lp.gridDim));
@@ -99,7 +100,8 @@ class launch_builder {
       if (shape.group[d] > limits().max_group_dim[d]) {
         refuse("groupDim[", d, "] of ", shape.group[d], " exceeds the limit of ", limits().max_group_dim[d]);
       }
-      if (shape.grid[d] != 0 && __builtin_mul_overflow(groups_along(shape, d), shape.group[d], &shape.grid[d])) {
+      if (shape.grid[d] != 0 &&
+          __builtin_mul_overflow(groups_along(shape, d), shape.group[d], &shape.grid[d])) {
         refuse_item_count("grid ", list<std::int64_t>(lp.gridDim));
       }
     }
@@ -120,27 +122,31 @@ class launch_builder {
 
 }  // namespace
 
-completion_future launch_grid(const completion_future& after, const grid_launch_parm& lp, const char* kernel_name,
-                              const kernel_code& code, void* body) {
-  const launch_builder builder(lp.view ? queue_of(lp.view) : default_queue(),
-                               {.text = lp.name != nullptr ? lp.name : kernel_name, .is_static = lp.name == nullptr});
+completion_future launch_grid(const completion_future& after, const grid_launch_parm& lp,
+                              const char* kernel_name, const kernel_code& code, void* body) {
+  const launch_builder builder(
+      lp.view ? queue_of(lp.view) : default_queue(),
+      {.text = lp.name != nullptr ? lp.name : kernel_name, .is_static = lp.name == nullptr});
   builder.require_kernels();
   return builder.launch(after, builder.shape_of(lp), code, body);
 }
 
-completion_future launch_extent(const completion_future& after, const accelerator_view* view, const int* extents,
-                                int rank, const label& name, const kernel_code& code, void* body) {
+completion_future launch_extent(const completion_future& after, const accelerator_view* view,
+                                const int* extents, int rank, const label& name, const kernel_code& code,
+                                void* body) {
   const launch_builder builder(view != nullptr ? queue_of(*view) : default_queue(), access::name_of(name));
   builder.require_kernels();
   return builder.launch(after, builder.shape_of({extents, static_cast<std::size_t>(rank)}), code, body);
 }
 
 void throw_extent_component(long long value) {
-  throw invalid_compute_domain(text("extent: component ", value, " does not fit an int, whose limit is ", INT_MAX));
+  throw invalid_compute_domain(
+      text("extent: component ", value, " does not fit an int, whose limit is ", INT_MAX));
 }
 
 void throw_extent_component(unsigned long long value) {
-  throw invalid_compute_domain(text("extent: component ", value, " does not fit an int, whose limit is ", INT_MAX));
+  throw invalid_compute_domain(
+      text("extent: component ", value, " does not fit an int, whose limit is ", INT_MAX));
 }
 
 void throw_extent_size(const int* components, int rank) {

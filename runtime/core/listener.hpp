@@ -32,7 +32,8 @@ class listener_list {
     do {
       if (first == closed_mark()) return false;
       waiting.next_listener = first;
-    } while (!first_.compare_exchange_weak(first, &waiting, std::memory_order_release, std::memory_order_acquire));
+    } while (
+        !first_.compare_exchange_weak(first, &waiting, std::memory_order_release, std::memory_order_acquire));
     return true;
   }
 
@@ -51,7 +52,9 @@ class listener_list {
   bool is_closed() const noexcept { return first_.load(std::memory_order_acquire) == closed_mark(); }
 
  private:
-  listener* closed_mark() const noexcept { return reinterpret_cast<listener*>(const_cast<listener_list*>(this)); }
+  listener* closed_mark() const noexcept {
+    return reinterpret_cast<listener*>(const_cast<listener_list*>(this));
+  }
 
   std::atomic<listener*> first_ = nullptr;
 };

@@ -41,7 +41,8 @@ void node::release_handle() noexcept {
     // The last handle of a failed node becomes a reference, which keeps `failure_` alive for one more step.
     stops_witnessing = (counts & is_witness) != 0 && (counts & handle_mask) == one_handle;
     rest = counts - one_handle + (stops_witnessing ? one_reference : 0);
-  } while (!counts_.compare_exchange_weak(counts, rest, std::memory_order_acq_rel, std::memory_order_relaxed));
+  } while (
+      !counts_.compare_exchange_weak(counts, rest, std::memory_order_acq_rel, std::memory_order_relaxed));
 
   if (stops_witnessing) {
     failure_->witnesses.fetch_sub(1);
@@ -55,7 +56,8 @@ void node::set_failure(const failure_ptr& failed) noexcept {
   if (!failed) return;
   failure_ = failed;
   failed->witnesses.fetch_add(1);
-  if ((counts_.fetch_or(is_witness, std::memory_order_acq_rel) & handle_mask) == 0) failed->witnesses.fetch_sub(1);
+  if ((counts_.fetch_or(is_witness, std::memory_order_acq_rel) & handle_mask) == 0)
+    failed->witnesses.fetch_sub(1);
   owner_->failures().add(failed);
 }
 

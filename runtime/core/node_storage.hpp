@@ -29,7 +29,9 @@ class node_storage {
   }
 
   static std::size_t room_for(const erased_type& type) noexcept { return type.size + type.alignment - 1; }
-  static std::size_t room_for(const profile::name& name) noexcept { return name.is_static ? 0 : name.text.size(); }
+  static std::size_t room_for(const profile::name& name) noexcept {
+    return name.is_static ? 0 : name.text.size();
+  }
 
   void* take(const erased_type& type) noexcept {
     void* const object = std::align(type.alignment, type.size, free_, room_);

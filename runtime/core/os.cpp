@@ -40,8 +40,8 @@ int cores_in_affinity_mask() {
 
 void sleep_on(std::atomic<std::uint32_t>& word, std::uint32_t expected, ticks deadline) noexcept {
   const timespec until = {.tv_sec = deadline / 1'000'000'000, .tv_nsec = deadline % 1'000'000'000};
-  syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline == forever ? nullptr : &until, nullptr,
-          FUTEX_BITSET_MATCH_ANY);
+  syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected, deadline == forever ? nullptr : &until,
+          nullptr, FUTEX_BITSET_MATCH_ANY);
 }
 
 void wake_sleepers(std::atomic<std::uint32_t>& word, int count) noexcept {
@@ -52,7 +52,8 @@ void start_thread(const char* name, std::function<void()> body) {
   sigset_t blocked;
   sigset_t previous;
   sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF}) sigdelset(&blocked, fault);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGPROF})
+    sigdelset(&blocked, fault);
   pthread_sigmask(SIG_BLOCK, &blocked, &previous);
   std::error_code error;
   try {
@@ -67,7 +68,8 @@ void start_thread(const char* name, std::function<void()> body) {
   if (error) throw runtime_exception(std::string("start of thread ") + name + ": " + error.message());
 }
 
-std::optional<int> cgroup_core_limit(const std::filesystem::path& membership, const std::filesystem::path& root) {
+std::optional<int> cgroup_core_limit(const std::filesystem::path& membership,
+                                     const std::filesystem::path& root) {
   std::optional<int> tightest;
   std::ifstream lines(membership);
   for (std::string line; std::getline(lines, line);) {
@@ -90,7 +92,8 @@ std::optional<int> cgroup_core_limit(const std::filesystem::path& membership, co
 
 int available_cores() {
   const int allowed = cores_in_affinity_mask();
-  return std::max(1, std::min(allowed, cgroup_core_limit("/proc/self/cgroup", "/sys/fs/cgroup").value_or(allowed)));
+  return std::max(
+      1, std::min(allowed, cgroup_core_limit("/proc/self/cgroup", "/sys/fs/cgroup").value_or(allowed)));
 }
 
 std::size_t physical_memory_bytes() {

@@ -33,7 +33,8 @@ int available_cores();
 
 /// The tightest CPU quota of a process's cgroups and their ancestors, in whole cores, rounded up.
 /// `membership` is its /proc/self/cgroup, and `root` is where the hierarchy is mounted.
-std::optional<int> cgroup_core_limit(const std::filesystem::path& membership, const std::filesystem::path& root);
+std::optional<int> cgroup_core_limit(const std::filesystem::path& membership,
+                                     const std::filesystem::path& root);
 
 std::size_t physical_memory_bytes();
 

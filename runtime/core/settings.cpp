@@ -30,7 +30,8 @@ struct variable_value {
 
   std::uint64_t number(std::uint64_t least, std::uint64_t most) const {
     const auto parsed = parse(value);
-    if (!parsed || *parsed < least || *parsed > most) refuse(text("a whole number from ", least, " to ", most));
+    if (!parsed || *parsed < least || *parsed > most)
+      refuse(text("a whole number from ", least, " to ", most));
     return *parsed;
   }
 
@@ -39,7 +40,8 @@ struct variable_value {
     const bool has_unit = unit != std::string_view::npos;
     const std::size_t shift = has_unit ? 10 * (unit / 2 + 1) : 0;
     const auto parsed = parse(value.substr(0, value.size() - (has_unit ? 1 : 0)));
-    if (!parsed || *parsed == 0 || *parsed > SIZE_MAX >> shift) refuse("a size such as 65536, 512K, 64M or 2G");
+    if (!parsed || *parsed == 0 || *parsed > SIZE_MAX >> shift)
+      refuse("a size such as 65536, 512K, 64M or 2G");
     return *parsed << shift;
   }
 };
@@ -72,7 +74,8 @@ settings read_settings(const std::function<const char*(const char*)>& variable) 
 
 const settings& process_settings() {
   // Like all the runtime's globals it is never destroyed, because static hc objects may outlive it.
-  static const settings& read = *new settings(read_settings([](const char* name) { return std::getenv(name); }));
+  static const settings& read =
+      *new settings(read_settings([](const char* name) { return std::getenv(name); }));
   return read;
 }
 

@@ -34,7 +34,8 @@ void drain_all_queues() {
 void on_exit() {
   // A forked child has none of the threads, and the profile is its parent's.
   if (getpid() != runtime_process.load() || exiting.load()) return;
-  const bool would_wait_for_itself = this_thread_context.in_kernel || this_thread_context.continuation != nullptr;
+  const bool would_wait_for_itself =
+      this_thread_context.in_kernel || this_thread_context.continuation != nullptr;
   if (!would_wait_for_itself) drain_all_queues();
   exiting.store(true);
   while (!would_wait_for_itself && driver_calls.load() != 0) std::this_thread::yield();

@@ -58,7 +58,9 @@ class thread_pool {
   task* take() noexcept { return has_backlog() ? take_locked(false, priority_low) : nullptr; }
 
   /// For a task between two steps: an urgent one of at least its priority that no idle thread will take.
-  task* take_urgent(queue_priority priority) noexcept { return has_backlog() ? take_locked(true, priority) : nullptr; }
+  task* take_urgent(queue_priority priority) noexcept {
+    return has_backlog() ? take_locked(true, priority) : nullptr;
+  }
 
   /// Whether a thread could be added without exceeding the size.
   bool has_free_core() const noexcept;

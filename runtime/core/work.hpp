@@ -44,7 +44,8 @@ using work = std::variant<marker_work, launch_work, copy_work, fill_work, prefet
 
 /// Groups along one dimension, the last of which may be cut.
 inline std::int64_t groups_along(const launch_shape& shape, int dimension) noexcept {
-  return shape.group[dimension] == 1 ? shape.grid[dimension] : (shape.grid[dimension] - 1) / shape.group[dimension] + 1;
+  return shape.group[dimension] == 1 ? shape.grid[dimension]
+                                     : (shape.grid[dimension] - 1) / shape.group[dimension] + 1;
 }
 
 inline std::int64_t group_count(const launch_shape& shape) noexcept {

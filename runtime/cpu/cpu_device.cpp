@@ -25,7 +25,9 @@ class cpu_device final : public device {
   }
 
   void* allocate(std::size_t bytes, memory /*kind*/) override { return allocate_on_host(bytes); }
-  void free(void* allocation, std::size_t /*bytes*/, memory /*kind*/) noexcept override { std::free(allocation); }
+  void free(void* allocation, std::size_t /*bytes*/, memory /*kind*/) noexcept override {
+    std::free(allocation);
+  }
 };
 
 std::string processor_name() {
@@ -50,7 +52,8 @@ device& make_cpu_device() {
 }
 
 device& make_host_device() {
-  return *new cpu_device({.name = "host", .description = "Host memory", .memory_bytes = physical_memory_bytes()});
+  return *new cpu_device(
+      {.name = "host", .description = "Host memory", .memory_bytes = physical_memory_bytes()});
 }
 
 }  // namespace hc::detail

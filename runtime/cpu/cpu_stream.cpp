@@ -112,7 +112,8 @@ void cpu_stream::run_claimed(share::range pieces) noexcept {
 }
 
 void cpu_stream::finish_running() noexcept {
-  const time_span times = running_->is_timed() ? time_span{began_.load(std::memory_order_relaxed), now()} : time_span{};
+  const time_span times =
+      running_->is_timed() ? time_span{began_.load(std::memory_order_relaxed), now()} : time_span{};
   running_->finish(times, failure_);
   if (failure_) {
     failure_.reset();
@@ -126,9 +127,7 @@ void cpu_stream::finish_running() noexcept {
   post(tickets);
 }
 
-bool cpu_stream::has_unclaimed() const noexcept {
-  return !std::ranges::all_of(shares_, &share::is_empty);
-}
+bool cpu_stream::has_unclaimed() const noexcept { return !std::ranges::all_of(shares_, &share::is_empty); }
 
 /// Whether a command is on offer that no thread has begun.
 bool cpu_stream::is_unserved() const noexcept {
@@ -210,7 +209,9 @@ ref<node> cpu_stream::help_from_last_seat(command& awaited) {
       }
     }
 
-    const auto is_same = [&] { return !awaited.is_ready() && changes_.load(std::memory_order_relaxed) == seen; };
+    const auto is_same = [&] {
+      return !awaited.is_ready() && changes_.load(std::memory_order_relaxed) == seen;
+    };
     spinner pace(thread_pool::idle_spin);
     while (is_same() && pace.pause()) {
     }
@@ -225,8 +226,8 @@ ref<node> cpu_stream::help_from_last_seat(command& awaited) {
 
 /// Gives the last seat to a pool thread if no waiter has shown up for a whole tick.
 bool cpu_stream::on_tick() noexcept {
-  const bool was_helped =
-      helped_since_tick_.exchange(false, std::memory_order_relaxed) || last_seat_taken_.load(std::memory_order_relaxed);
+  const bool was_helped = helped_since_tick_.exchange(false, std::memory_order_relaxed) ||
+                          last_seat_taken_.load(std::memory_order_relaxed);
   const bool wants_thread = !was_helped && has_unclaimed() && pool_.has_free_core();
   std::unique_lock guard(lock_);
   is_supervised_ = tickets_out_ > 0;

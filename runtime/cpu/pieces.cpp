@@ -24,7 +24,8 @@ partition cut_units(std::int64_t units, std::int64_t least_per_piece, int thread
   const std::int64_t wanted = threads == 1 ? 1 : std::min(threads * pieces_per_thread, most_pieces);
   if (units <= wanted && least_per_piece == 1) return {units, 1, static_cast<std::uint32_t>(units)};
   std::int64_t per_piece = std::max(divide_up(units, wanted), least_per_piece);
-  if (wanted > 1 && per_piece >= 16 * aligned_units) per_piece = divide_up(per_piece, aligned_units) * aligned_units;
+  if (wanted > 1 && per_piece >= 16 * aligned_units)
+    per_piece = divide_up(per_piece, aligned_units) * aligned_units;
   return {units, per_piece, static_cast<std::uint32_t>(divide_up(units, per_piece))};
 }
 
@@ -60,14 +61,15 @@ void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last
 }  // namespace
 
 partition cut(const work& task, int threads) noexcept {
-  if (const auto* launch = std::get_if<launch_work>(&task)) return cut_units(group_count(launch->shape), 1, threads);
+  if (const auto* launch = std::get_if<launch_work>(&task))
+    return cut_units(group_count(launch->shape), 1, threads);
   if (const auto* copy = std::get_if<copy_work>(&task)) {
     return cut_units(static_cast<std::int64_t>(copy->bytes), least_bytes_per_piece, threads);
   }
   if (const auto* fill = std::get_if<fill_work>(&task)) {
     const auto element = static_cast<std::int64_t>(fill->element_bytes);
-    return cut_units(static_cast<std::int64_t>(fill->bytes) / element, divide_up(least_bytes_per_piece, element),
-                     threads);
+    return cut_units(static_cast<std::int64_t>(fill->bytes) / element,
+                     divide_up(least_bytes_per_piece, element), threads);
   }
   return {};
 }
@@ -80,8 +82,8 @@ void run_pieces(const work& task, const partition& parts, std::uint32_t first, s
   if (const auto* launch = std::get_if<launch_work>(&task)) {
     run_groups(*launch, first_unit, last_unit);
   } else if (const auto* copy = std::get_if<copy_work>(&task)) {
-    std::memcpy(static_cast<std::byte*>(copy->destination) + from, static_cast<const std::byte*>(copy->source) + from,
-                to - from);
+    std::memcpy(static_cast<std::byte*>(copy->destination) + from,
+                static_cast<const std::byte*>(copy->source) + from, to - from);
   } else if (const auto* fill = std::get_if<fill_work>(&task)) {
     fill_on_host(*fill, from * fill->element_bytes, to * fill->element_bytes);
   }

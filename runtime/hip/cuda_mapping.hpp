@@ -48,16 +48,20 @@ inline constexpr auto& hipEventDestroy = cudaEventDestroy;
 inline constexpr auto& hipEventRecord = cudaEventRecord;
 inline constexpr auto& hipEventQuery = cudaEventQuery;
 inline constexpr auto& hipEventElapsedTime = cudaEventElapsedTime;
-inline constexpr auto& hipMalloc = cudaMalloc;
-inline constexpr auto& hipMallocManaged = cudaMallocManaged;
-inline constexpr auto& hipHostMalloc = cudaHostAlloc;
 inline constexpr auto& hipFree = cudaFree;
 inline constexpr auto& hipHostFree = cudaFreeHost;
 inline constexpr auto& hipMemcpyAsync = cudaMemcpyAsync;
 inline constexpr auto& hipMemsetAsync = cudaMemsetAsync;
 inline constexpr auto& hipPointerGetAttributes = cudaPointerGetAttributes;
-inline constexpr auto& hipFuncGetAttributes = cudaFuncGetAttributes;
-inline constexpr auto& hipLaunchKernel = cudaLaunchKernel;
+
+// nvcc adds template overloads of these.
+inline constexpr cudaError_t (&hipMalloc)(void**, std::size_t) = cudaMalloc;
+inline constexpr cudaError_t (&hipMallocManaged)(void**, std::size_t, unsigned) = cudaMallocManaged;
+inline constexpr cudaError_t (&hipHostMalloc)(void**, std::size_t, unsigned) = cudaHostAlloc;
+inline constexpr cudaError_t (&hipFuncGetAttributes)(cudaFuncAttributes*,
+                                                     const void*) = cudaFuncGetAttributes;
+inline constexpr cudaError_t (&hipLaunchKernel)(const void*, dim3, dim3, void**, std::size_t,
+                                                cudaStream_t) = cudaLaunchKernel;
 
 inline hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int device, hipStream_t stream) {
 #if CUDART_VERSION >= 13000

@@ -37,7 +37,9 @@ block_limits block_limits_of(const hipDeviceProp_t& facts) {
 }  // namespace
 
 hip_device::hip_device(int ordinal, const hipDeviceProp_t& facts)
-    : device(backend::hip, describe_gpu(ordinal, facts)), ordinal_(ordinal), most_blocks_(block_limits_of(facts)) {}
+    : device(backend::hip, describe_gpu(ordinal, facts)),
+      ordinal_(ordinal),
+      most_blocks_(block_limits_of(facts)) {}
 
 /// Makes driver calls with this device current, and turns their errors into the user's.
 template <class Calls>
@@ -74,7 +76,8 @@ ref<stream> hip_device::create_stream(queue_priority priority) {
 
 ref<stream> hip_device::adopt_stream(void* native_stream) {
   activate();
-  return make_ref<hip_stream>(*this, static_cast<hipStream_t>(native_stream), hip_stream::ownership::borrowed);
+  return make_ref<hip_stream>(*this, static_cast<hipStream_t>(native_stream),
+                              hip_stream::ownership::borrowed);
 }
 
 void hip_device::prepare(command& next) {
@@ -96,8 +99,9 @@ void hip_device::prepare(command& next) {
 void hip_device::prepare_launch(const command& next, launch_work& launch) {
   const void* const kernel = launch.code->gpu_handle();
   if (kernel == nullptr) {
-    throw unsupported_feature(next.description() +
-                              ": the kernel was compiled for the CPU alone; list its file in hc_kernel_sources");
+    throw unsupported_feature(
+        next.description() +
+        ": the kernel was compiled for the CPU alone; list its file in hc_kernel_sources");
   }
   const std::lock_guard guard(mutex_);
   auto known = kernels_.find(kernel);
@@ -113,8 +117,8 @@ void hip_device::prepare_launch(const command& next, launch_work& launch) {
   launch_shape& shape = launch.shape;
   choose_gpu_group(shape, limits.most_items);
   if (const int items = shape.group[0] * shape.group[1] * shape.group[2]; items > limits.most_items) {
-    throw invalid_compute_domain(
-        text(next.description(), ": group of ", items, " items exceeds this kernel's limit of ", limits.most_items));
+    throw invalid_compute_domain(text(next.description(), ": group of ", items,
+                                      " items exceeds this kernel's limit of ", limits.most_items));
   }
   if (shape.group_memory_bytes > limits.most_dynamic_bytes) {
     throw invalid_compute_domain(text(next.description(), ": group memory of ", shape.group_memory_bytes,
@@ -133,11 +137,14 @@ void* hip_device::allocate(std::size_t bytes, memory kind) {
   return on_device("allocate", [&]() -> void* {
     void* block = nullptr;
     const hipError_t status =
-        handled(kind == memory::device   ? hipMalloc(&block, bytes)
-                : kind == memory::shared ? hipMallocManaged(&block, bytes, hipMemAttachGlobal)
-                                         : hipHostMalloc(&block, bytes, hipHostMallocPortable | hipHostMallocCoherent));
+        handled(kind == memory::device ? hipMalloc(&block, bytes)
+                : kind == memory::shared
+                    ? hipMallocManaged(&block, bytes, hipMemAttachGlobal)
+                    : hipHostMalloc(&block, bytes, hipHostMallocPortable | hipHostMallocCoherent));
     if (status == hipErrorOutOfMemory) return nullptr;
-    check(status, kind == memory::device ? "hipMalloc" : kind == memory::shared ? "hipMallocManaged" : "hipHostMalloc");
+    check(status, kind == memory::device   ? "hipMalloc"
+                  : kind == memory::shared ? "hipMallocManaged"
+                                           : "hipHostMalloc");
     activate();
     return block;
   });
@@ -170,7 +177,8 @@ gpu_search find_gpus() {
   gpu_search search;
   int count = 0;
   const hipError_t status = handled(hipGetDeviceCount(&count));
-  search.why_none = status == hipSuccess ? "the driver reports no GPU" : "the driver reports " + explain(status);
+  search.why_none =
+      status == hipSuccess ? "the driver reports no GPU" : "the driver reports " + explain(status);
   for (int ordinal = 0; status == hipSuccess && ordinal < count; ++ordinal) {
     hipDeviceProp_t facts = {};
     if (const hipError_t result = handled(hipGetDeviceProperties(&facts, ordinal)); result != hipSuccess) {

@@ -39,7 +39,9 @@ class hip_device final : public device {
   void watch(hip_stream& busy) noexcept { monitor_->watch(busy); }
 
   /// The failure of every command that was unfinished at the first fault, or comes after it; else null.
-  failure_ptr fault() const noexcept { return has_faulted_.load(std::memory_order_acquire) ? fault_ : nullptr; }
+  failure_ptr fault() const noexcept {
+    return has_faulted_.load(std::memory_order_acquire) ? fault_ : nullptr;
+  }
   void report_fault(const driver_error& cause) noexcept;
 
   /// Holds off a fault's report, after which the memory of failed commands may be gone.

@@ -71,9 +71,10 @@ void hip_stream::enqueue_launch(const launch_work& launch) {
   for (std::int64_t number = 0; number < split.size(); ++number) {
     hardware_launch part = split[number];
     void* arguments[] = {launch.body, &part.slice};
-    check(hipLaunchKernel(launch.code->gpu_handle(), dim3(part.blocks[0], part.blocks[1], part.blocks[2]),
-                          dim3(side(0), side(1), side(2)), arguments, launch.shape.group_memory_bytes, native_),
-          "hipLaunchKernel");
+    check(
+        hipLaunchKernel(launch.code->gpu_handle(), dim3(part.blocks[0], part.blocks[1], part.blocks[2]),
+                        dim3(side(0), side(1), side(2)), arguments, launch.shape.group_memory_bytes, native_),
+        "hipLaunchKernel");
   }
 }
 
@@ -191,10 +192,12 @@ void hip_stream::finish_first(flight& first) noexcept {
     if (first.end != nullptr && !device_.fault() && (work->has_handles() || profile::is_on())) {
       const ticks input_end = work->input() != nullptr ? work->input()->times().end : 0;
       try {
-        times = device_.clock().measure(first.begin, first.end, std::max({work->submitted_at(), last_end_, input_end}));
+        times = device_.clock().measure(first.begin, first.end,
+                                        std::max({work->submitted_at(), last_end_, input_end}));
         last_end_ = times.end;
       } catch (const driver_error& error) {
-        if (!first.failed) first.failed = std::make_shared<failure>(error.in("timing of " + work->description()));
+        if (!first.failed)
+          first.failed = std::make_shared<failure>(error.in("timing of " + work->description()));
       }
     }
   }

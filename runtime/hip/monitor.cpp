@@ -41,7 +41,8 @@ void monitor::run() noexcept {
       if (streams.empty()) {
         has_arrivals_.wait(guard, has_arrivals);
       } else {
-        has_arrivals_.wait_for(guard, std::chrono::nanoseconds(pause_after(now() - last_progress)), has_arrivals);
+        has_arrivals_.wait_for(guard, std::chrono::nanoseconds(pause_after(now() - last_progress)),
+                               has_arrivals);
       }
       if (has_arrivals()) last_progress = now();
       std::ranges::move(arrivals_, std::back_inserter(streams));
@@ -60,7 +61,8 @@ void monitor::run() noexcept {
       again = has_finished && is_blocked;
     }
     const ticks idle_before = now() - linger;
-    std::erase_if(streams, [&](const ref<hip_stream>& each) { return each->leave_monitor_if_idle(idle_before); });
+    std::erase_if(streams,
+                  [&](const ref<hip_stream>& each) { return each->leave_monitor_if_idle(idle_before); });
   }
 }
 

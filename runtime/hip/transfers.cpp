@@ -98,18 +98,21 @@ void transfers::enqueue(const fill_work& fill) {
   // The library holds no device code, so it uploads one element and doubles it.
   enqueue(copy_work{fill.element, fill.destination, fill.element_bytes});
   for (std::size_t done = fill.element_bytes; done < fill.bytes; done *= 2) {
-    copy_on_device({fill.destination, static_cast<std::byte*>(fill.destination) + done, std::min(done, fill.bytes - done)});
+    copy_on_device({fill.destination, static_cast<std::byte*>(fill.destination) + done,
+                    std::min(done, fill.bytes - done)});
   }
 }
 
 void transfers::enqueue(const prefetch_work& hint) {
   if (!device_.info().supports_prefetch || residence_of(hint.memory) != residence::managed) return;
-  check(hipMemPrefetchAsync(hint.memory, hint.bytes, hint.to_host ? hipCpuDeviceId : device_.ordinal(), stream_),
+  check(hipMemPrefetchAsync(hint.memory, hint.bytes, hint.to_host ? hipCpuDeviceId : device_.ordinal(),
+                            stream_),
         "hipMemPrefetchAsync");
 }
 
 void transfers::copy_on_device(const copy_work& copy) {
-  check(hipMemcpyAsync(copy.destination, copy.source, copy.bytes, hipMemcpyDefault, stream_), "hipMemcpyAsync");
+  check(hipMemcpyAsync(copy.destination, copy.source, copy.bytes, hipMemcpyDefault, stream_),
+        "hipMemcpyAsync");
 }
 
 void transfers::run_on_host(const work& step) {

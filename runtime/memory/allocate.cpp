@@ -35,8 +35,8 @@ void* detail::allocate(std::size_t count, std::size_t element_bytes, std::size_t
   }
   if (block == nullptr) {
     const std::size_t limit = kind == memory::device ? home.info().memory_bytes : physical_memory_bytes();
-    throw out_of_memory(text("allocate on ", home.info().name, ": no room for ", bytes, " bytes of ", name_of(kind),
-                             " memory, whose size is ", limit));
+    throw out_of_memory(text("allocate on ", home.info().name, ": no room for ", bytes, " bytes of ",
+                             name_of(kind), " memory, whose size is ", limit));
   }
 
   void* start = block;
@@ -53,8 +53,9 @@ void deallocate(const void* allocation) {
   if (const auto dropped = table.extract(allocation)) return detail::free_after_pending_work(*dropped);
 
   if (const auto around = table.find(allocation)) {
-    throw runtime_exception(detail::text("deallocate of ", allocation, ": it points ", around->offset_of(allocation),
-                                         " bytes into the allocation at ", around->start));
+    throw runtime_exception(detail::text("deallocate of ", allocation, ": it points ",
+                                         around->offset_of(allocation), " bytes into the allocation at ",
+                                         around->start));
   }
   throw runtime_exception(
       detail::text("deallocate of ", allocation, ": it is not from hc::allocate, or was freed already"));

@@ -14,8 +14,8 @@ namespace {
 
 struct deferred_frees {
   /// Lists them, so that the drain at exit finds them and no user's `wait` does.
-  ref<queue> list = make_ref<queue>(host_queue().accelerator(),
-                                    host_queue().accelerator().create_stream(priority_normal), view_options{});
+  ref<queue> list = make_ref<queue>(
+      host_queue().accelerator(), host_queue().accelerator().create_stream(priority_normal), view_options{});
   std::mutex mutex;
   std::unordered_map<const device*, std::size_t> counts;
 };

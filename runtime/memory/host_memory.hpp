@@ -8,8 +8,8 @@
 
 namespace hc::detail {
 
-/// From the C heap, and of the exact size, so that AddressSanitizer sees an overrun. Null if there is no room.
-/// Free it with `std::free`.
+/// From the C heap, and of the exact size, so that AddressSanitizer sees an overrun. Null if there is no
+/// room. Free it with `std::free`.
 inline void* allocate_on_host(std::size_t bytes) noexcept {
   void* block = nullptr;
   return posix_memalign(&block, allocation_alignment, bytes) == 0 ? block : nullptr;

@@ -18,7 +18,8 @@ class transfer_builder {
  public:
   transfer_builder(const accelerator_view& view, profile::activity activity)
       : queue_(queue_of(view)),
-        request_{.activity = activity, .name = {.text = profile::noun_for(activity)}, .task = marker_work{}} {}
+        request_{.activity = activity, .name = {.text = profile::noun_for(activity)}, .task = marker_work{}} {
+  }
 
   /// Returns where the range lives: "host" for memory that is not from `allocate`.
   const char* check_range(const char* role, const void* start, std::size_t bytes) const {
@@ -29,11 +30,13 @@ class transfer_builder {
 
     const std::size_t offset = known->offset_of(start);
     if (bytes > known->bytes - offset) {
-      refuse("the ", role, " of ", bytes, " bytes at offset ", offset, " overruns its allocation of ", known->bytes);
+      refuse("the ", role, " of ", bytes, " bytes at offset ", offset, " overruns its allocation of ",
+             known->bytes);
     }
     const backend home = known->owner->kind();
     if (known->kind == memory::device && home != backend::cpu && home != queue_.accelerator().kind()) {
-      refuse("the ", role, " is device memory of ", known->owner->info().name, ": use a queue of that accelerator");
+      refuse("the ", role, " is device memory of ", known->owner->info().name,
+             ": use a queue of that accelerator");
     }
     return name_of(known->kind);
   }
@@ -44,7 +47,9 @@ class transfer_builder {
   }
 
   command_request& request() noexcept { return request_; }
-  completion_future submit_after(const completion_future& after) const { return submit(queue_, after, request_); }
+  completion_future submit_after(const completion_future& after) const {
+    return submit(queue_, after, request_);
+  }
 
  private:
   queue& queue_;
@@ -57,7 +62,8 @@ bool overlap(const void* a, const void* b, std::size_t bytes) {
   return (first < second ? second - first : first - second) < bytes;
 }
 
-completion_future prefetch(const completion_future& after, const accelerator_view& view, const prefetch_work& hint) {
+completion_future prefetch(const completion_future& after, const accelerator_view& view,
+                           const prefetch_work& hint) {
   transfer_builder builder(view, profile::activity::prefetch);
   if (hint.bytes != 0) {
     builder.check_range("range", hint.memory, hint.bytes);
@@ -70,8 +76,8 @@ completion_future prefetch(const completion_future& after, const accelerator_vie
 }  // namespace
 }  // namespace detail
 
-completion_future completion_future::then_copy(const accelerator_view& queue, const void* source, void* destination,
-                                               std::size_t bytes) const {
+completion_future completion_future::then_copy(const accelerator_view& queue, const void* source,
+                                               void* destination, std::size_t bytes) const {
   detail::transfer_builder builder(queue, detail::profile::activity::copy);
   std::string name;
   if (bytes != 0) {
@@ -92,7 +98,8 @@ completion_future completion_future::then_fill_bytes(const accelerator_view& que
                                                      std::size_t count) const {
   detail::transfer_builder builder(queue, detail::profile::activity::fill);
   if (count > PTRDIFF_MAX / element_bytes) {
-    builder.refuse(count, " elements of ", element_bytes, " bytes exceed the limit of ", PTRDIFF_MAX, " bytes");
+    builder.refuse(count, " elements of ", element_bytes, " bytes exceed the limit of ", PTRDIFF_MAX,
+                   " bytes");
   }
   if (count != 0) {
     builder.check_range("destination", destination, count * element_bytes);

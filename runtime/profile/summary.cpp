@@ -33,7 +33,8 @@ std::string summary::str() const {
   out << std::fixed << std::setprecision(2);
   const auto line = [&out](const auto& kind, const auto& accelerator, const auto& count, const auto& rate,
                            const auto& title, const auto&... times) {
-    out << std::left << std::setw(13) << kind << std::setw(11) << accelerator << std::right << std::setw(9) << count;
+    out << std::left << std::setw(13) << kind << std::setw(11) << accelerator << std::right << std::setw(9)
+        << count;
     ((out << ' ' << std::setw(11) << times), ...);
     out << ' ' << std::setw(7) << rate << "  " << title << '\n';
   };
@@ -52,7 +53,8 @@ std::string summary::str() const {
       rate << '-';
     }
     line(noun_for(kind), accelerator, row.count, rate.str(), printable(title), time / 1e3, time / count / 1e3,
-         static_cast<double>(row.shortest) / 1e3, static_cast<double>(row.longest) / 1e3, row.delay / count / 1e3);
+         static_cast<double>(row.shortest) / 1e3, static_cast<double>(row.longest) / 1e3,
+         row.delay / count / 1e3);
   }
   return out.str();
 }

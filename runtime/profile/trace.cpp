@@ -33,7 +33,8 @@ trace_writer::trace_writer(std::string path)
       origin_(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count()),
       process_(std::to_string(getpid())) {
   if (file_ < 0) {
-    throw runtime_exception("HC_TRACE: cannot create '" + path_ + "': " + std::generic_category().message(write_error_));
+    throw runtime_exception("HC_TRACE: cannot create '" + path_ +
+                            "': " + std::generic_category().message(write_error_));
   }
   buffer_ = R"({"otherData":{"hc_trace_version":)" + std::to_string(format_version) + R"(,"origin_ns":)" +
             std::to_string(origin_) + R"(},"displayTimeUnit":"ns","traceEvents":[)" + '\n' +
@@ -66,10 +67,10 @@ void trace_writer::add(const record& finished) {
 }
 
 void trace_writer::name_track(const record& first) {
-  const std::string title = first.kind == activity::join           ? "joins"
-                            : first.kind == activity::continuation ? "continuations " + std::to_string(++threads_)
-                                                                   : std::string(first.accelerator) + " queue " +
-                                                                         std::to_string(++queues_);
+  const std::string title = first.kind == activity::join ? "joins"
+                            : first.kind == activity::continuation
+                                ? "continuations " + std::to_string(++threads_)
+                                : std::string(first.accelerator) + " queue " + std::to_string(++queues_);
   begin_event("M", first.place.row, origin_);
   buffer_.append(R"(,"name":"thread_name","args":{"name":")").append(title).append(R"("}})");
 }
@@ -112,7 +113,8 @@ std::string trace_writer::close() {
   flush();
   if (::close(std::exchange(file_, -1)) != 0 && write_error_ == 0) write_error_ = errno;
   if (write_error_ == 0) return {};
-  return "HC_TRACE: '" + printable(path_) + "' is incomplete: " + std::generic_category().message(write_error_) + '\n';
+  return "HC_TRACE: '" + printable(path_) +
+         "' is incomplete: " + std::generic_category().message(write_error_) + '\n';
 }
 
 }  // namespace hc::detail::profile

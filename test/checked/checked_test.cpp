@@ -45,7 +45,9 @@ TEST(checked, starts_late_unless_awaited) {
     const buffer<int> forgotten;
     const buffer<int> awaited;
     const hc::completion_future late = count_items(grid_on(new_queue()), forgotten.get());
-    count_items(grid_on(new_queue()), awaited.get()).then(count_items, grid_on(queue_on("checked:1")), awaited.get()).wait();
+    count_items(grid_on(new_queue()), awaited.get())
+        .then(count_items, grid_on(queue_on("checked:1")), awaited.get())
+        .wait();
     EXPECT_EQ(awaited[0], 2);
     EXPECT_EQ(forgotten[0], 0);
     late.wait();
@@ -74,13 +76,17 @@ TEST(checked, shuffles_groups_and_items_by_the_seed) {
 
 TEST(checked, has_the_limits_of_a_gpu) {
   const hc::accelerator_view queue = queue_on("checked");
-  EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupDim = {1, 1, 128}, .view = queue}), "groupDim[2] of 128", "limit of 64");
-  EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupMemBytes = 50000, .view = queue}), "limit of 49152");
+  EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupDim = {1, 1, 128}, .view = queue}),
+               "groupDim[2] of 128", "limit of 64");
+  EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupMemBytes = 50000, .view = queue}),
+               "limit of 49152");
   const auto large = [table = std::array<char, 4000>{}](hc::index<1>) { static_cast<void>(table); };
-  EXPECT_ERROR(hc::unsupported_feature, hc::parallel_for_each(queue, hc::extent<1>(1), large), "4004 bytes", "limit of 3968");
+  EXPECT_ERROR(hc::unsupported_feature, hc::parallel_for_each(queue, hc::extent<1>(1), large), "4004 bytes",
+               "limit of 3968");
 }
 
-HC_GRID_LAUNCH(touch, const hc::grid_launch_parm& /*lp*/, int* ran, double /*number*/, const void* /*pointer*/) {
+HC_GRID_LAUNCH(touch, const hc::grid_launch_parm& /*lp*/, int* ran, double /*number*/,
+               const void* /*pointer*/) {
   *ran += 1;
 }
 
@@ -95,13 +101,15 @@ TEST(checked, fails_a_launch_with_a_pointer_that_a_gpu_could_not_reach) {
   hc::deallocate(freed);
 
   const hc::completion_future failed = touch(lp, ran.get(), 0, on_heap.data());
-  EXPECT_ERROR(hc::runtime_exception, failed.get(), "launch of touch on checked", "argument 3", "not from hc::allocate");
+  EXPECT_ERROR(hc::runtime_exception, failed.get(), "launch of touch on checked", "argument 3",
+               "not from hc::allocate");
   EXPECT_ERROR(hc::runtime_exception, touch(lp, ran.get(), 0, &lp).get(), "argument 3");
   EXPECT_ERROR(hc::runtime_exception, touch(lp, ran.get(), 0, freed).get(), "was freed");
   EXPECT_ERROR(hc::runtime_exception, touch(lp, ran.get(), 0, foreign).get(), "device memory of checked:1");
   EXPECT_EQ(ran[0], 0);
 
-  for (const int* const reachable : {own, own + 2, own + 4, static_cast<int*>(nullptr)}) touch(lp, ran.get(), 0, reachable).get();
+  for (const int* const reachable : {own, own + 2, own + 4, static_cast<int*>(nullptr)})
+    touch(lp, ran.get(), 0, reachable).get();
   EXPECT_EQ(ran[0], 4);
   hc::deallocate(own);
   hc::deallocate(foreign);
@@ -113,8 +121,10 @@ TEST(checked, keeps_its_memory_from_other_back_ends_but_copies_to_its_peer) {
   int* const here = hc::allocate<int>(1, hc::memory::device, first.get_accelerator());
   int* const there = hc::allocate<int>(1, hc::memory::device, second.get_accelerator());
   int result = 0;
-  EXPECT_ERROR(hc::runtime_exception, queue_on("cpu").copy(here, &result, 4), "copy on cpu", "device memory of checked");
-  EXPECT_ERROR(hc::runtime_exception, first.fill_async(&result, 1, 1), "fill on checked", "out of a GPU's reach");
+  EXPECT_ERROR(hc::runtime_exception, queue_on("cpu").copy(here, &result, 4), "copy on cpu",
+               "device memory of checked");
+  EXPECT_ERROR(hc::runtime_exception, first.fill_async(&result, 1, 1), "fill on checked",
+               "out of a GPU's reach");
 
   const gate shut;
   shut.block(first);
@@ -133,9 +143,9 @@ TEST(checked, runs_a_queued_command_whose_input_fails) {
   const buffer<int> counter;
   const gate shut;
   shut.block(queue);
-  const hc::completion_future dependent =
-      hc::parallel_for_each(queue, hc::extent<1>(1), [](hc::index<1>) { throw std::domain_error("bad item"); })
-          .then(count_items, grid_on(queue_on("checked:1")), counter.get());
+  const hc::completion_future dependent = hc::parallel_for_each(queue, hc::extent<1>(1), [](hc::index<1>) {
+                                            throw std::domain_error("bad item");
+                                          }).then(count_items, grid_on(queue_on("checked:1")), counter.get());
   shut.open();
   EXPECT_THROW(dependent.get(), std::domain_error);
   EXPECT_EQ(counter[0], 1);

@@ -90,14 +90,18 @@ HC_TEST(continuation, takes_the_value_or_nothing) {
   EXPECT_EQ(two.then([](const auto& value) { return std::to_string(value); }).get(), "2");
   EXPECT_EQ(two.then([] { return 9; }).get(), 9);
   EXPECT_EQ(two.then_always([](const hc::future<int>& done) { return done.get() + 1; }).get(), 3);
-  EXPECT_EQ(hc::completion_future(two).then_always([](const hc::completion_future& done) { return done.is_ready(); }).get(), true);
+  EXPECT_EQ(hc::completion_future(two)
+                .then_always([](const hc::completion_future& done) { return done.is_ready(); })
+                .get(),
+            true);
 }
 
 HC_TEST(continuation, holds_move_only_and_over_aligned_things) {
   struct alignas(512) wide {
     int value;
   };
-  const auto boxed = hc::completion_future().then([box = std::make_unique<int>(6)]() mutable { return std::move(box); });
+  const auto boxed =
+      hc::completion_future().then([box = std::make_unique<int>(6)]() mutable { return std::move(box); });
   const auto unwrapped = boxed.then([boxed] { return boxed; });
   EXPECT_EQ(*unwrapped.get(), 6);
 
@@ -120,7 +124,9 @@ HC_TEST(continuation, each_of_several_runs_once_from_its_own_copy) {
   const gate shut;
   const hc::accelerator_view queue = new_queue();
   const hc::completion_future blocked = shut.block(queue);
-  const auto attach = [&](int amount) { blocked.then([&sum, box = std::make_shared<int>(amount)] { sum += *box; }); };
+  const auto attach = [&](int amount) {
+    blocked.then([&sum, box = std::make_shared<int>(amount)] { sum += *box; });
+  };
   attach(1);
   attach(10);
   shut.open();
@@ -144,7 +150,8 @@ HC_TEST(continuation, dropping_its_future_does_not_block) {
 
 HC_TEST(continuation, captures_die_before_it_is_ready_even_if_skipped) {
   const auto witness = std::make_shared<int>();
-  const hc::completion_future failed = hc::completion_future().then([witness] { throw std::logic_error("first"); });
+  const hc::completion_future failed =
+      hc::completion_future().then([witness] { throw std::logic_error("first"); });
   failed.wait();
   EXPECT_EQ(witness.use_count(), 1);
   const hc::completion_future skipped = failed.then([witness] {});
@@ -176,13 +183,15 @@ HC_TEST(continuation, does_not_hold_its_queue) {
 HC_TEST(continuation, a_returned_future_is_unwrapped) {
   const hc::accelerator_view queue = new_queue();
   const gate shut;
-  const hc::future<int> outer = queue.create_marker().then([&] { return shut.block(queue).then([] { return 8; }); });
+  const hc::future<int> outer =
+      queue.create_marker().then([&] { return shut.block(queue).then([] { return 8; }); });
   shut.await_arrivals();
   EXPECT_FALSE(outer.is_ready());
   shut.open();
   EXPECT_EQ(outer.get(), 8);
   EXPECT_ERROR(std::logic_error,
-               outer.then([&] { return outer.then([] { throw std::logic_error("inner"); }); }).get(), "inner");
+               outer.then([&] { return outer.then([] { throw std::logic_error("inner"); }); }).get(),
+               "inner");
   EXPECT_NO_THROW(outer.then([] { return hc::completion_future(); }).get());
   EXPECT_ERROR(hc::runtime_exception, outer.then([] { return hc::future<int>(); }).get(), "empty hc::future");
 }
@@ -226,7 +235,8 @@ HC_TEST(chain, of_continuations_runs_in_constant_stack) {
 HC_TEST(chain, of_joins_passes_a_failure_in_constant_stack) {
   host_gate shut;
   hc::completion_future last = shut.future();
-  for (int link = 0; link < long_chain; ++link) last = link % 2 == 0 ? hc::when_all(last, last) : hc::when_any(last);
+  for (int link = 0; link < long_chain; ++link)
+    last = link % 2 == 0 ? hc::when_all(last, last) : hc::when_any(last);
   shut.fail("at the start");
   EXPECT_ERROR(std::logic_error, last.get(), "at the start");
 }
@@ -245,7 +255,8 @@ HC_TEST(chain, of_values_that_hold_futures_dies_in_constant_stack) {
   };
   const auto witness = std::make_shared<int>();
   hc::completion_future last;
-  for (int each = 0; each < long_chain; ++each) last = last.then([last, &witness] { return link{last, witness}; });
+  for (int each = 0; each < long_chain; ++each)
+    last = last.then([last, &witness] { return link{last, witness}; });
   last.wait();
   EXPECT_EQ(witness.use_count(), long_chain + 1);
   last = {};

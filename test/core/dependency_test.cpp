@@ -15,11 +15,12 @@ HC_TEST(accelerator_continuation, orders_commands_across_queues) {
   const buffer<int> order;
   int* const number = order.get();
   const gate shut;
-  const hc::completion_future last = shut.block(first)
-                                         .then(append_digit, grid_on(second), number, 1)
-                                         .then(first, hc::extent<1>(1), [=] HC_FN(hc::index<1>) { *number = *number * 10 + 2; })
-                                         .then_marker(second)
-                                         .then(append_digit, grid_on(first), number, 3);
+  const hc::completion_future last =
+      shut.block(first)
+          .then(append_digit, grid_on(second), number, 1)
+          .then(first, hc::extent<1>(1), [=] HC_FN(hc::index<1>) { *number = *number * 10 + 2; })
+          .then_marker(second)
+          .then(append_digit, grid_on(first), number, 3);
   shut.await_arrivals();
   EXPECT_EQ(order[0], 0);
   shut.open();
@@ -31,7 +32,8 @@ HC_TEST(accelerator_continuation, takes_its_place_in_the_queue_at_once) {
   const hc::accelerator_view queue = new_queue();
   const buffer<int> order;
   const gate shut;
-  hc::when_all(shut.block(new_queue()), nothing(grid_on(new_queue()))).then(append_digit, grid_on(queue), order.get(), 1);
+  hc::when_all(shut.block(new_queue()), nothing(grid_on(new_queue())))
+      .then(append_digit, grid_on(queue), order.get(), 1);
   const hc::completion_future later = append_digit(grid_on(queue), order.get(), 2);
   EXPECT_FALSE(later.is_ready());
   shut.open();
@@ -90,7 +92,8 @@ HC_TEST(held_back_command, in_a_long_chain_is_released_in_constant_stack) {
   const buffer<int> counter;
   host_gate shut;
   hc::completion_future last = shut.future();
-  for (int link = 0; link < length; ++link) last = last.then(count_items, grid_on(queues[link / 100 % 2]), counter.get());
+  for (int link = 0; link < length; ++link)
+    last = last.then(count_items, grid_on(queues[link / 100 % 2]), counter.get());
   shut.open();
   last.get();
   EXPECT_EQ(counter[0], length);
@@ -180,7 +183,8 @@ HC_TEST(when_any, gives_the_position_of_the_first_to_end) {
   EXPECT_EQ(first.get(), 1U);
   held.get();
   EXPECT_EQ(hc::when_any(std::vector{blocked, blocked, soon.future()}).get(), 2U);
-  EXPECT_ERROR(hc::runtime_exception, hc::when_any(std::vector<hc::completion_future>()), "when_any", "at least 1");
+  EXPECT_ERROR(hc::runtime_exception, hc::when_any(std::vector<hc::completion_future>()), "when_any",
+               "at least 1");
 }
 
 /// Marks a task as done, and as wrong if a predecessor is not.
@@ -192,7 +196,8 @@ HC_TEST(task_graph, a_random_one_respects_every_edge) {
   constexpr int tasks = 600;
   for (const unsigned seed : {1U, 2U, 3U}) {
     std::mt19937 random(seed);
-    const std::array queues = {new_queue(), new_queue(), new_queue({.timestamps = false}), queue_on("checked:1")};
+    const std::array queues = {new_queue(), new_queue(), new_queue({.timestamps = false}),
+                               queue_on("checked:1")};
     const buffer<int> marks(tasks);
     int* const mark = marks.get();
     mark[0] = 1;
@@ -201,7 +206,8 @@ HC_TEST(task_graph, a_random_one_respects_every_edge) {
       const auto recent = [&] { return self - 1 - static_cast<int>(random() % std::min(self, 12)); };
       const int first = recent();
       const int second = random() % 2 == 0 ? first : recent();
-      const hc::completion_future input = first == second ? futures[first] : hc::when_all(futures[first], futures[second]);
+      const hc::completion_future input =
+          first == second ? futures[first] : hc::when_all(futures[first], futures[second]);
       const hc::accelerator_view& queue = queues[random() % queues.size()];
       switch (random() % 6) {
         case 0:

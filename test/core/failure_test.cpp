@@ -75,9 +75,10 @@ HC_TEST(failure, each_of_several_is_thrown) {
 
 HC_TEST(failure, then_always_sees_it_and_can_recover) {
   const hc::accelerator_view queue = new_queue();
-  const auto recovered = queue.create_marker().then(fail).then_always([](const hc::completion_future& finished) {
-    return static_cast<bool>(throws<std::logic_error>([&] { finished.get(); }, {"the cause"}));
-  });
+  const auto recovered =
+      queue.create_marker().then(fail).then_always([](const hc::completion_future& finished) {
+        return static_cast<bool>(throws<std::logic_error>([&] { finished.get(); }, {"the cause"}));
+      });
   EXPECT_TRUE(recovered.get());
   EXPECT_NO_THROW(queue.wait());
 }
@@ -90,7 +91,8 @@ HC_TEST(failure, skips_held_back_commands_and_gives_them_no_length) {
   const hc::completion_future second = first.then(append_digit, grid_on(new_queue()), order.get(), 2);
   shut.fail("the cause");
   EXPECT_ERROR(std::logic_error, second.get(), "the cause");
-  EXPECT_ERROR(std::logic_error, second.then(append_digit, grid_on(queue), order.get(), 3).get(), "the cause");
+  EXPECT_ERROR(std::logic_error, second.then(append_digit, grid_on(queue), order.get(), 3).get(),
+               "the cause");
   EXPECT_EQ(order[0], 0);
   EXPECT_EQ(first.duration().count(), 0);
   EXPECT_GE(first.get_begin_tick(), shut.future().get_end_tick());
@@ -111,7 +113,8 @@ HC_TEST(failure, is_not_passed_on_by_queue_order) {
 HC_TEST(failure, of_the_first_to_end_fails_when_any) {
   const gate never;
   const hc::completion_future blocked = never.block(new_queue());
-  EXPECT_ERROR(std::logic_error, hc::when_any(blocked, new_queue().create_marker().then(fail)).get(), "the cause");
+  EXPECT_ERROR(std::logic_error, hc::when_any(blocked, new_queue().create_marker().then(fail)).get(),
+               "the cause");
 }
 
 HC_TEST(failure, of_a_loser_of_when_any_goes_to_its_queue) {

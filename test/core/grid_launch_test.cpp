@@ -24,7 +24,8 @@ HC_TEST(grid_launch, runs_the_chain_of_the_manual) {
   hc::grid_launch_parm lp;
   lp.gridDim[0] = n;
   lp.groupDim[0] = 256;
-  const hc::future<float> tail = saxpy(lp, 2.F, x, y, n).then(saxpy, lp, 3.F, x, y, n).then([=] { return y[n - 1]; });
+  const hc::future<float> tail =
+      saxpy(lp, 2.F, x, y, n).then(saxpy, lp, 3.F, x, y, n).then([=] { return y[n - 1]; });
   EXPECT_EQ(tail.get(), 5001.F);
   for (int i = 0; i < n; ++i) ASSERT_EQ(y[i], static_cast<float>(5 * i + 6));
   hc::deallocate(x);
@@ -35,10 +36,12 @@ HC_TEST(grid_launch, runs_the_chain_of_the_manual) {
 HC_GRID_LAUNCH(check_position, const hc::grid_launch_parm& lp, int* cells, std::size_t group_bytes) {
   bool consistent = !lp.view && lp.name == nullptr && lp.groupMemBytes == group_bytes;
   for (int d = 0; d < 3; ++d) {
-    consistent = consistent && lp.groupIdx[d] >= 0 && lp.groupIdx[d] < lp.groupDim[d] && lp.gridIdx[d] < lp.gridDim[d] &&
+    consistent = consistent && lp.groupIdx[d] >= 0 && lp.groupIdx[d] < lp.groupDim[d] &&
+                 lp.gridIdx[d] < lp.gridDim[d] &&
                  lp.gridIdx[d] == lp.groupId[d] * lp.groupDim[d] + lp.groupIdx[d];
   }
-  cells[(lp.gridIdx[2] * lp.gridDim[1] + lp.gridIdx[1]) * lp.gridDim[0] + lp.gridIdx[0]] += consistent ? 1 : 1000;
+  cells[(lp.gridIdx[2] * lp.gridDim[1] + lp.gridIdx[1]) * lp.gridDim[0] + lp.gridIdx[0]] +=
+      consistent ? 1 : 1000;
 }
 
 HC_TEST(grid_launch, runs_each_item_once_with_its_position) {
@@ -47,10 +50,18 @@ HC_TEST(grid_launch, runs_each_item_once_with_its_position) {
     std::size_t items;
   };
   const geometry cases[] = {
-      {{1, 1, 1}, {0, 0, 0}, 1},         {{1001, 1, 1}, {0, 0, 0}, 1001},     {{1001, 1, 1}, {256, 0, 0}, 1024},
-      {{70001, 1, 1}, {0, 0, 0}, 70001}, {{5000, 1, 1}, {7, 0, 0}, 5005},     {{37, 11, 1}, {0, 0, 0}, 407},
-      {{37, 11, 1}, {8, 4, 0}, 480},     {{5, 9, 1}, {0, 2, 0}, 50},          {{9, 70, 13}, {0, 0, 0}, 8190},
-      {{9, 7, 5}, {4, 3, 2}, 648},       {{3, 3, 1000}, {1, 1, 3}, 9 * 1002UL}, {{1, 1, 1}, {32, 32, 0}, 1024},
+      {{1, 1, 1}, {0, 0, 0}, 1},
+      {{1001, 1, 1}, {0, 0, 0}, 1001},
+      {{1001, 1, 1}, {256, 0, 0}, 1024},
+      {{70001, 1, 1}, {0, 0, 0}, 70001},
+      {{5000, 1, 1}, {7, 0, 0}, 5005},
+      {{37, 11, 1}, {0, 0, 0}, 407},
+      {{37, 11, 1}, {8, 4, 0}, 480},
+      {{5, 9, 1}, {0, 2, 0}, 50},
+      {{9, 70, 13}, {0, 0, 0}, 8190},
+      {{9, 7, 5}, {4, 3, 2}, 648},
+      {{3, 3, 1000}, {1, 1, 3}, 9 * 1002UL},
+      {{1, 1, 1}, {32, 32, 0}, 1024},
   };
   for (const auto& [grid, group, items] : cases) {
     const buffer<int> cells(items + 1);
@@ -128,13 +139,16 @@ HC_TEST(grid_launch, refuses_a_bad_domain_at_the_call) {
   using error = hc::invalid_compute_domain;
   EXPECT_ERROR(error, nothing({.gridDim = {1, -3, 1}}), start + "gridDim[1] of -3 is negative");
   EXPECT_ERROR(error, nothing({.groupDim = {-1, 0, 0}}), start + "groupDim[0] of -1 is negative");
-  EXPECT_ERROR(error, nothing({.groupDim = {64, 32, 0}}), start + "group of 2048 items exceeds the limit of 1024");
+  EXPECT_ERROR(error, nothing({.groupDim = {64, 32, 0}}),
+               start + "group of 2048 items exceeds the limit of 1024");
   EXPECT_ERROR(error, nothing({.groupDim = {INT_MAX, INT_MAX, INT_MAX}}), "exceeds the limit of 1024");
-  EXPECT_ERROR(error, nothing({.groupMemBytes = most_bytes + 1}), std::to_string(most_bytes + 1), std::to_string(most_bytes));
+  EXPECT_ERROR(error, nothing({.groupMemBytes = most_bytes + 1}), std::to_string(most_bytes + 1),
+               std::to_string(most_bytes));
   EXPECT_ERROR(error, nothing({.gridDim = {INT64_MAX, 2, 1}}), "(9223372036854775807, 2, 1) exceeds");
   EXPECT_ERROR(error, nothing({.gridDim = {INT64_MAX, 1, 1}, .groupDim = {256, 0, 0}}), "exceeds the limit");
   EXPECT_ERROR(error, nothing({.gridDim = {-1, 1, 1}, .name = "my name"}), "launch of my name on");
-  EXPECT_ERROR(error, hc::grid_launch<add_pair<int>>({.gridDim = {-1, 1, 1}}, {}, nullptr), "launch of add_pair<int> on");
+  EXPECT_ERROR(error, hc::grid_launch<add_pair<int>>({.gridDim = {-1, 1, 1}}, {}, nullptr),
+               "launch of add_pair");
   EXPECT_NO_THROW(nothing({.groupMemBytes = most_bytes}).get());
 }
 
@@ -143,7 +157,8 @@ HC_TEST(grid_launch, instances_for_different_back_ends_stay_apart) {
   const buffer<int> results(4);
   set_to_one(grid_on(queue), &results[0]);
   hc::parallel_for_each(queue, hc::extent<1>(1), set_to_two{&results[1]});
-  hc::grid_launch<set_to_three>(grid_on(queue), &results[2]).then(queue, hc::extent<1>(1), set_to_two{&results[3]});
+  hc::grid_launch<set_to_three>(grid_on(queue), &results[2])
+      .then(queue, hc::extent<1>(1), set_to_two{&results[3]});
   queue.wait();
   EXPECT_EQ(results.values(), (std::vector{1, 2, 3, 2}));
 

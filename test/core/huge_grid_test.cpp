@@ -14,19 +14,15 @@ struct alignas(64) tally {
 
 constexpr int slots = 4096;
 
-int next_thread_slot() {
-  static std::atomic<int> used = 0;
-  return used++;
-}
-
 /// GPU items spread over the slots. CPU threads have one each, since billions of atomics would take minutes.
 HC_FN void note(tally* tallies, unsigned long long position) {
 #if HC_DETAIL_DEVICE_PASS
   atomicAdd(&tallies[position % slots].count, 1ULL);
   atomicAdd(&tallies[position % slots].index_sum, position);
 #else
+  static std::atomic<int> used_slots = 0;
   thread_local int slot = -1;
-  if (slot < 0) slot = next_thread_slot();
+  if (slot < 0) slot = used_slots++;
   tallies[slot].count += 1;
   tallies[slot].index_sum += position;
 #endif
@@ -36,7 +32,8 @@ HC_GRID_LAUNCH(note_item, const hc::grid_launch_parm& lp, tally* tallies) {
   note(tallies, static_cast<unsigned long long>(lp.gridIdx[0]));
 }
 
-void expect_each_index_once(unsigned long long items, const std::function<hc::completion_future(tally*)>& launch) {
+void expect_each_index_once(unsigned long long items,
+                            const std::function<hc::completion_future(tally*)>& launch) {
   const hc::accelerator_view queue = hc::accelerator().get_default_view();
   auto* const tallies = hc::allocate<tally>(slots, hc::memory::device);
   queue.fill_async(tallies, {}, slots);
@@ -53,7 +50,8 @@ void expect_each_index_once(unsigned long long items, const std::function<hc::co
 
 HC_TEST(huge_grid, of_one_dimension_visits_each_index_once) {
   for (const std::int64_t items : {(std::int64_t{1} << 31) + 1, (std::int64_t{1} << 32) + 5}) {
-    expect_each_index_once(items, [&](tally* tallies) { return note_item({.gridDim = {items, 1, 1}}, tallies); });
+    expect_each_index_once(items,
+                           [&](tally* tallies) { return note_item({.gridDim = {items, 1, 1}}, tallies); });
   }
 }
 

@@ -54,7 +54,7 @@ HC_TEST(parallel_for_each, passes_the_index_in_every_form) {
   const hc::extent<1> domain(3);
   hc::parallel_for_each(domain, [=] HC_FN(hc::index<1> i) { cell[i[0]] += 1; });
   hc::parallel_for_each(domain, [=] HC_FN(const hc::index<1>& i) { cell[i[0]] += 10; });
-  hc::parallel_for_each(domain, [=] HC_FN(hc::index<1>& i) { cell[(i += 1)[0] - 1] += 100; }).get();
+  hc::parallel_for_each(domain, [=] HC_FN(hc::index<1> & i) { cell[(i += 1)[0] - 1] += 100; }).get();
   EXPECT_EQ(cells.count_of(111), 3U);
 }
 
@@ -79,9 +79,10 @@ HC_TEST(parallel_for_each, refuses_a_bad_extent_and_names_the_call) {
   const std::string place = "launch of parallel_for_each_test.cpp:" + std::to_string(__LINE__ + 1) + " on";
   const auto negative = [&] { hc::parallel_for_each(hc::extent<2>(4, -1), flat); };
   EXPECT_ERROR(hc::invalid_compute_domain, negative(), place, "extent (4, -1) is negative");
-  EXPECT_ERROR(hc::invalid_compute_domain,
-               hc::parallel_for_each(hc::extent<4>(INT_MAX, INT_MAX, INT_MAX, 2), deep, std::string("too big")),
-               "launch of too big on", "exceeds the limit of 9223372036854775807 items");
+  EXPECT_ERROR(
+      hc::invalid_compute_domain,
+      hc::parallel_for_each(hc::extent<4>(INT_MAX, INT_MAX, INT_MAX, 2), deep, std::string("too big")),
+      "launch of too big on", "exceeds the limit of 9223372036854775807 items");
 }
 
 TEST(coordinates, do_arithmetic) {

@@ -14,7 +14,8 @@ struct held_until_exit {
   std::vector<int*> allocations;
 
   ~held_until_exit() {
-    for (const hc::completion_future& future : futures) std::fputs(future.is_ready() ? "ready " : "pending ", stderr);
+    for (const hc::completion_future& future : futures)
+      std::fputs(future.is_ready() ? "ready " : "pending ", stderr);
     for (const hc::accelerator_view& queue : queues) queue.wait();
     for (const int* const allocation : allocations) hc::deallocate(allocation);
   }
@@ -29,8 +30,11 @@ HC_TEST(exit, finishes_pending_work_and_spares_static_objects) {
     const hc::accelerator_view queue = early_static.queues.emplace_back(new_queue());
     int* const counter = early_static.allocations.emplace_back(hc::allocate<int>(1));
     hc::completion_future last = queue.fill_async(counter, 0, 1);
-    for (int link = 0; link < 50; ++link) last = last.then(count_items, grid_on(new_queue(), 100), counter).then([] {});
-    last.then([queue, counter] { count_items(grid_on(queue), counter).then([counter] { std::fprintf(stderr, "%d ", *counter); }); });
+    for (int link = 0; link < 50; ++link)
+      last = last.then(count_items, grid_on(new_queue(), 100), counter).then([] {});
+    last.then([queue, counter] {
+      count_items(grid_on(queue), counter).then([counter] { std::fprintf(stderr, "%d ", *counter); });
+    });
     early_static.futures.push_back(last);
     hc::deallocate(hc::allocate<int>(1));
   });

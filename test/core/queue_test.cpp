@@ -33,7 +33,8 @@ HC_TEST(accelerator, an_absent_one_throws_and_lists_those_present) {
 
 HC_TEST(accelerator, host_copies_but_runs_no_kernel) {
   const hc::accelerator_view queue = queue_on("host");
-  EXPECT_ERROR(hc::unsupported_feature, nothing(grid_on(queue)), "launch of nothing on host", "runs no kernel");
+  EXPECT_ERROR(hc::unsupported_feature, nothing(grid_on(queue)), "launch of nothing on host",
+               "runs no kernel");
   const int source = 7;
   int destination = 0;
   queue.copy(&source, &destination, sizeof source);
@@ -42,7 +43,8 @@ HC_TEST(accelerator, host_copies_but_runs_no_kernel) {
 
 HC_TEST(queue, is_a_shared_handle) {
   const hc::accelerator device;
-  const hc::accelerator_view queue = device.create_view(hc::execute_any_order, hc::queuing_mode_immediate, hc::priority_low);
+  const hc::accelerator_view queue =
+      device.create_view(hc::execute_any_order, hc::queuing_mode_immediate, hc::priority_low);
   EXPECT_TRUE(hc::accelerator_view(queue) == queue);
   EXPECT_TRUE(queue != device.get_default_view());
   EXPECT_TRUE(device.get_default_view() == device.get_default_view());

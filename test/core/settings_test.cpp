@@ -25,10 +25,12 @@ TEST(settings, are_read_with_their_units) {
 }
 
 TEST(settings, nonsense_is_named_and_refused) {
-  const variable cases[] = {{"HC_THREADS", "0"},          {"HC_THREADS", "-2"},        {"HC_THREADS", "2.5"},
-                            {"HC_THREADS", "99999999999"}, {"HC_PROFILE", "yes"},       {"HC_CHECK_SEED", "0x10"},
-                            {"HC_CHECK_DELAY", "1ms"},    {"HC_CHECK_MEMORY", "G"},    {"HC_CHECK_MEMORY", "0"},
-                            {"HC_CHECK_MEMORY", "99999999999G"}, {"HC_CHECK_WAVEFRONT", "48"}};
+  const variable cases[] = {{"HC_THREADS", "0"},         {"HC_THREADS", "-2"},
+                            {"HC_THREADS", "2.5"},       {"HC_THREADS", "99999999999"},
+                            {"HC_PROFILE", "yes"},       {"HC_CHECK_SEED", "0x10"},
+                            {"HC_CHECK_DELAY", "1ms"},   {"HC_CHECK_MEMORY", "G"},
+                            {"HC_CHECK_MEMORY", "0"},    {"HC_CHECK_MEMORY", "99999999999G"},
+                            {"HC_CHECK_WAVEFRONT", "48"}};
   for (const variable& bad : cases) {
     const std::map<std::string, std::string> environment = {{bad.name, bad.value}};
     EXPECT_ERROR(hc::runtime_exception, read(environment), bad.name + "='" + bad.value + "': expected");
@@ -51,12 +53,17 @@ TEST(cgroup, the_tightest_quota_counts_rounded_up) {
   EXPECT_EQ(limit_with({}), std::nullopt);
   EXPECT_EQ(limit_with({{"membership", "0::/\n"}, {"cpu.max", "max 100000\n"}}), std::nullopt);
   EXPECT_EQ(limit_with({{"membership", "0::/\n"}, {"cpu.max", "50000 100000\n"}}), 1);
-  EXPECT_EQ(limit_with({{"membership", "0::/a/b\n"}, {"a/b/cpu.max", "800000 100000\n"}, {"a/cpu.max", "250000 100000\n"}}), 3);
+  EXPECT_EQ(limit_with({{"membership", "0::/a/b\n"},
+                        {"a/b/cpu.max", "800000 100000\n"},
+                        {"a/cpu.max", "250000 100000\n"}}),
+            3);
   EXPECT_EQ(limit_with({{"membership", "4:cpuset:/x\n3:cpu,cpuacct:/not/mounted\n"},
                         {"cpu,cpuacct/cpu.cfs_quota_us", "200000\n"},
                         {"cpu,cpuacct/cpu.cfs_period_us", "100000\n"}}),
             2);
-  EXPECT_EQ(limit_with({{"membership", "1:cpu:/\n"}, {"cpu/cpu.cfs_quota_us", "-1\n"}, {"cpu/cpu.cfs_period_us", "100000\n"}}),
+  EXPECT_EQ(limit_with({{"membership", "1:cpu:/\n"},
+                        {"cpu/cpu.cfs_quota_us", "-1\n"},
+                        {"cpu/cpu.cfs_period_us", "100000\n"}}),
             std::nullopt);
 }
 

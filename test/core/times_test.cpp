@@ -8,7 +8,8 @@ namespace test {
 namespace {
 
 std::uint64_t host_tick() {
-  return static_cast<std::uint64_t>(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+  return static_cast<std::uint64_t>(
+      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
 }
 
 HC_TEST(times, lie_on_the_steady_clock_in_the_order_of_the_work) {
@@ -26,7 +27,8 @@ HC_TEST(times, lie_on_the_steady_clock_in_the_order_of_the_work) {
   for (const hc::completion_future& step : steps) {
     EXPECT_LE(previous_end, step.get_begin_tick());
     EXPECT_LE(step.get_begin_tick(), step.get_end_tick());
-    EXPECT_EQ(static_cast<std::uint64_t>(step.duration().count()), step.get_end_tick() - step.get_begin_tick());
+    EXPECT_EQ(static_cast<std::uint64_t>(step.duration().count()),
+              step.get_end_tick() - step.get_begin_tick());
     EXPECT_EQ(step.get_tick_frequency(), 1'000'000'000U);
     previous_end = step.get_end_tick();
   }

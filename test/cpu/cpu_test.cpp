@@ -21,9 +21,10 @@ constexpr const char* host_accelerators[] = {"cpu", "checked"};
 TEST(host_kernel, an_exception_fails_the_future_and_the_queue_goes_on) {
   for (const char* const name : host_accelerators) {
     const hc::accelerator_view queue = queue_on(name);
-    const hc::completion_future failed = hc::parallel_for_each(queue, hc::extent<1>(1000), [](hc::index<1> i) {
-      if (i[0] % 100 == 7) throw std::domain_error("bad item");
-    });
+    const hc::completion_future failed =
+        hc::parallel_for_each(queue, hc::extent<1>(1000), [](hc::index<1> i) {
+          if (i[0] % 100 == 7) throw std::domain_error("bad item");
+        });
     const hc::completion_future dependent = failed.then_marker(queue_on(name));
     EXPECT_NO_THROW(nothing(grid_on(queue, 1000)).get());
     EXPECT_ERROR(std::domain_error, dependent.get(), "bad item");
@@ -35,16 +36,14 @@ TEST(host_kernel, may_not_wait_launch_or_allocate) {
     const hc::accelerator_view queue = queue_on(name);
     const hc::completion_future ready = queue.create_marker();
     const std::function<void()> forbidden[] = {
-        [&] { ready.wait(); },
-        [&] { ready.wait_for(std::chrono::seconds(1)); },
-        [&] { queue.wait(); },
-        [&] { nothing(grid_on(queue)); },
-        [&] { ready.then([] {}); },
-        [] { static_cast<void>(hc::allocate<int>(1)); },
+        [&] { ready.wait(); },      [&] { ready.wait_for(std::chrono::seconds(1)); },
+        [&] { queue.wait(); },      [&] { nothing(grid_on(queue)); },
+        [&] { ready.then([] {}); }, [] { static_cast<void>(hc::allocate<int>(1)); },
     };
     for (const std::function<void()>& action : forbidden) {
       const auto kernel = [&](hc::index<1> /*i*/) { action(); };
-      EXPECT_ERROR(hc::runtime_exception, hc::parallel_for_each(queue, hc::extent<1>(1), kernel).get(), "inside a kernel");
+      EXPECT_ERROR(hc::runtime_exception, hc::parallel_for_each(queue, hc::extent<1>(1), kernel).get(),
+                   "inside a kernel");
     }
   }
 }
@@ -52,12 +51,16 @@ TEST(host_kernel, may_not_wait_launch_or_allocate) {
 TEST(host_kernel, captures_die_before_the_future_is_ready_or_the_call_throws) {
   const auto witness = std::make_shared<int>();
   for (const char* const name : host_accelerators) {
-    const hc::completion_future launched = hc::parallel_for_each(queue_on(name), hc::extent<1>(99), [witness](hc::index<1>) {});
+    const hc::completion_future launched =
+        hc::parallel_for_each(queue_on(name), hc::extent<1>(99), [witness](hc::index<1>) {});
     launched.wait();
     EXPECT_EQ(witness.use_count(), 1);
   }
-  const auto too_large = [witness, padding = std::array<char, 5000>{}](hc::index<1>) { static_cast<void>(padding); };
-  EXPECT_THROW(hc::parallel_for_each(queue_on("checked"), hc::extent<1>(1), too_large), hc::unsupported_feature);
+  const auto too_large = [witness, padding = std::array<char, 5000>{}](hc::index<1>) {
+    static_cast<void>(padding);
+  };
+  EXPECT_THROW(hc::parallel_for_each(queue_on("checked"), hc::extent<1>(1), too_large),
+               hc::unsupported_feature);
   EXPECT_EQ(witness.use_count(), 2);
 }
 
@@ -65,8 +68,8 @@ TEST(cpu_pool, runs_a_kernel_on_all_its_threads_with_or_without_a_waiter) {
   for (const bool has_waiter : {false, true}) {
     in_new_process({{"HC_THREADS", "4"}}, [&] {
       std::latch all_running(4);
-      const hc::completion_future launched =
-          hc::parallel_for_each(queue_on("cpu"), hc::extent<1>(4), [&](hc::index<1>) { all_running.arrive_and_wait(); });
+      const hc::completion_future launched = hc::parallel_for_each(
+          queue_on("cpu"), hc::extent<1>(4), [&](hc::index<1>) { all_running.arrive_and_wait(); });
       if (has_waiter) launched.wait();
       EXPECT_TRUE(ends_unaided(launched));
     });
@@ -78,11 +81,12 @@ TEST(cpu_pool, never_runs_a_kernel_on_more_threads_than_its_size) {
     in_new_process({{"HC_THREADS", std::to_string(threads)}}, [&] {
       std::atomic<int> running = 0;
       std::atomic<bool> exceeded = false;
-      const hc::completion_future launched = hc::parallel_for_each(queue_on("cpu"), hc::extent<1>(20000), [&](hc::index<1>) {
-        if (++running > threads) exceeded = true;
-        std::this_thread::yield();
-        --running;
-      });
+      const hc::completion_future launched =
+          hc::parallel_for_each(queue_on("cpu"), hc::extent<1>(20000), [&](hc::index<1>) {
+            if (++running > threads) exceeded = true;
+            std::this_thread::yield();
+            --running;
+          });
       const std::jthread second_waiter([&] { launched.wait(); });
       launched.wait();
       EXPECT_FALSE(exceeded);
@@ -96,8 +100,9 @@ TEST(cpu_pool, a_waiter_helps_with_prerequisites) {
     EXPECT_TRUE(eventually([] {
       std::atomic<bool> helped = false;
       const hc::completion_future kernel = hc::parallel_for_each(
-          queue_on("cpu"), hc::extent<1>(1),
-          [&helped, waiter = std::this_thread::get_id()](hc::index<1>) { helped = std::this_thread::get_id() == waiter; });
+          queue_on("cpu"), hc::extent<1>(1), [&helped, waiter = std::this_thread::get_id()](hc::index<1>) {
+            helped = std::this_thread::get_id() == waiter;
+          });
       hc::when_all(kernel.then([] {})).then_marker(queue_on("cpu")).wait();
       return helped.load();
     }));
@@ -137,9 +142,9 @@ TEST(cpu_stream, skips_a_queued_command_whose_input_failed) {
   const buffer<int> counter;
   const gate shut;
   shut.block(queue);
-  const hc::completion_future dependent =
-      hc::parallel_for_each(queue, hc::extent<1>(1), [](hc::index<1>) { throw std::domain_error("bad item"); })
-          .then(count_items, grid_on(queue), counter.get());
+  const hc::completion_future dependent = hc::parallel_for_each(queue, hc::extent<1>(1), [](hc::index<1>) {
+                                            throw std::domain_error("bad item");
+                                          }).then(count_items, grid_on(queue), counter.get());
   shut.open();
   EXPECT_THROW(dependent.get(), std::domain_error);
   EXPECT_EQ(counter[0], 0);

@@ -1,5 +1,5 @@
-#include "checked/shuffle.hpp"
 #include "cpu/pieces.hpp"
+#include "checked/shuffle.hpp"
 #include "support/test.hpp"
 
 #include <climits>
@@ -15,7 +15,8 @@ void count_visits(const void* body, const launch_shape& shape, const item_box& b
   auto& visits = *static_cast<std::vector<int>*>(const_cast<void*>(body));
   for (std::int64_t z = box.first[2]; z < box.last[2]; ++z) {
     for (std::int64_t y = box.first[1]; y < box.last[1]; ++y) {
-      for (std::int64_t x = box.first[0]; x < box.last[0]; ++x) ++visits.at((z * shape.grid[1] + y) * shape.grid[0] + x);
+      for (std::int64_t x = box.first[0]; x < box.last[0]; ++x)
+        ++visits.at((z * shape.grid[1] + y) * shape.grid[0] + x);
     }
   }
 }
@@ -44,7 +45,8 @@ TEST(pieces, cover_a_random_grid_once_for_any_pool) {
 
 TEST(pieces, of_the_largest_grid_can_be_counted) {
   for (const int threads : {1, 2, 4096}) {
-    const cpu::partition parts = cpu::cut(launch_work{nullptr, nullptr, {.grid = {INT64_MAX, 1, 1}, .group = {1, 1, 1}}}, threads);
+    const cpu::partition parts =
+        cpu::cut(launch_work{nullptr, nullptr, {.grid = {INT64_MAX, 1, 1}, .group = {1, 1, 1}}}, threads);
     EXPECT_TRUE(parts.pieces >= 1 && parts.pieces <= 0xFFFF);
     EXPECT_EQ((INT64_MAX - 1) / parts.units_per_piece + 1, parts.pieces);
   }

@@ -43,7 +43,8 @@ TEST(grid_split, covers_each_group_of_a_random_grid_once) {
   std::mt19937 random(11);
   const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
   for (int round = 0; round < 200; ++round) {
-    const launch_shape shape = {.grid = {up_to(40), up_to(20), up_to(10)}, .group = {up_to(5), up_to(4), up_to(3)}};
+    const launch_shape shape = {.grid = {up_to(40), up_to(20), up_to(10)},
+                                .group = {up_to(5), up_to(4), up_to(3)}};
     const hip::block_limits limits = {up_to(9), up_to(5), up_to(4)};
     const grid_split split(shape, limits);
     std::vector<int> visits(group_count(shape));

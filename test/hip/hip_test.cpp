@@ -55,7 +55,8 @@ TEST(hip, a_continuation_waits_on_the_device_even_across_gpus) {
   const hc::completion_future launched = nothing(grid_on(first.view)).then(nothing, grid_on(first.view));
   EXPECT_EQ(stand_in::queued(first.stream).size(), 4U);
   launched.then(nothing, grid_on(second.view));
-  EXPECT_EQ(stand_in::queued(second.stream), (calls{"hipStreamWaitEvent", "hipLaunchKernel", "hipEventRecord"}));
+  EXPECT_EQ(stand_in::queued(second.stream),
+            (calls{"hipStreamWaitEvent", "hipLaunchKernel", "hipEventRecord"}));
 }
 
 TEST(hip, a_stream_never_waits_for_the_host_and_a_chain_is_released_whole) {
@@ -132,7 +133,9 @@ TEST(hip, leaves_the_current_device_and_the_last_error_alone) {
   const hc::accelerator first("hip:0");
   int pageable = 0;
   int* const number = hc::allocate<int>(1, hc::memory::device, first);
-  EXPECT_THROW(static_cast<void>(hc::allocate<char>(2 * stand_in::device_memory_bytes, hc::memory::device, first)), hc::out_of_memory);
+  EXPECT_THROW(
+      static_cast<void>(hc::allocate<char>(2 * stand_in::device_memory_bytes, hc::memory::device, first)),
+      hc::out_of_memory);
   const hc::accelerator_view queue = first.create_view();
   queue.copy_async(&pageable, number, sizeof pageable).then(append_digit, grid_on(queue), number, 1).get();
   queue.flush();
@@ -166,8 +169,10 @@ TEST(hip, gives_back_streams_events_and_memory) {
 TEST(hip, obeys_each_kernels_own_limits) {
   in_new_process(on_gpu, [] {
     stand_in::limit_kernels(96, 60000);
-    EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupDim = {128, 0, 0}}), "128 items exceeds this kernel's limit of 96");
-    EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupMemBytes = 6000}), "6000 bytes exceeds this kernel's limit of 5536");
+    EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupDim = {128, 0, 0}}),
+                 "128 items exceeds this kernel's limit of 96");
+    EXPECT_ERROR(hc::invalid_compute_domain, nothing({.groupMemBytes = 6000}),
+                 "6000 bytes exceeds this kernel's limit of 5536");
     EXPECT_NO_THROW(nothing({.gridDim = {1000, 1, 1}}).get());
   });
 }
@@ -218,7 +223,8 @@ TEST(hip, a_fault_fails_every_pending_future_of_that_gpu) {
                                              kernel.then(nothing, grid_on(queue_on("hip:1"))),
                                              second.view.copy_async(on_device, &host_data, sizeof host_data)};
     const auto expect_fault = [](const hc::completion_future& future) {
-      EXPECT_ERROR(hc::accelerator_view_removed, future.get(), "device fault on hip:0", "hipErrorIllegalAddress");
+      EXPECT_ERROR(hc::accelerator_view_removed, future.get(), "device fault on hip:0",
+                   "hipErrorIllegalAddress");
     };
     {
       const std::jthread one(expect_fault, kernel);
@@ -255,7 +261,7 @@ std::string use_everything() {
     stand_in::hold(first.native_handle());
     const hc::completion_future started = first.prefetch(allocations[0], sizeof(int));
     const hc::completion_future last = started.then_fill(second, allocations[1], 0, 1)
-                                           .then(append_digit, grid_on(first), allocations[1], 7)
+                                           .then(count_items, grid_on(first, 7), allocations[1])
                                            .then_copy(second, allocations[1], &result, sizeof result);
     stand_in::resume(first.native_handle());
     last.get();
@@ -269,10 +275,11 @@ std::string use_everything() {
 
 TEST(hip, an_error_at_any_call_ends_the_work_and_names_the_cause) {
   for (const std::string function :
-       {"hipDeviceGetStreamPriorityRange", "hipEventCreateWithFlags", "hipEventElapsedTime", "hipEventQuery", "hipEventRecord",
-        "hipFuncGetAttributes", "hipGetDevice", "hipHostMalloc", "hipLaunchKernel", "hipMalloc", "hipMallocManaged",
-        "hipMemPrefetchAsync", "hipMemcpyAsync", "hipMemsetAsync", "hipPointerGetAttributes", "hipStreamAddCallback",
-        "hipStreamCreateWithPriority", "hipStreamWaitEvent"}) {
+       {"hipDeviceGetStreamPriorityRange", "hipEventCreateWithFlags", "hipEventElapsedTime", "hipEventQuery",
+        "hipEventRecord", "hipFuncGetAttributes", "hipGetDevice", "hipHostMalloc", "hipLaunchKernel",
+        "hipMalloc", "hipMallocManaged", "hipMemPrefetchAsync", "hipMemcpyAsync", "hipMemsetAsync",
+        "hipPointerGetAttributes", "hipStreamAddCallback", "hipStreamCreateWithPriority",
+        "hipStreamWaitEvent"}) {
     in_new_process(on_gpu, [&] {
       stand_in::fail_call(function, hipErrorUnknown);
       EXPECT_TRUE(mentions(use_everything(), {"hip:0", function, "hipErrorUnknown"}));
@@ -297,7 +304,7 @@ TEST(hip, a_command_that_gets_no_event_still_ends_in_order) {
 }
 
 TEST(stand_in, ends_the_process_when_the_contract_is_broken) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
   int pageable[2] = {};
   const auto with_stream = [](const std::function<void(hipStream_t)>& misuse) {
     hipStream_t stream = nullptr;
@@ -308,7 +315,9 @@ TEST(stand_in, ends_the_process_when_the_contract_is_broken) {
   const auto call_back = [](hipStream_t stream) {
     hipStreamAddCallback(stream, [](hipStream_t own, hipError_t, void*) { hipStreamQuery(own); }, nullptr, 0);
   };
-  const auto copy = [&](hipStream_t stream) { hipMemcpyAsync(pageable, pageable + 1, 4, hipMemcpyDefault, stream); };
+  const auto copy = [&](hipStream_t stream) {
+    hipMemcpyAsync(pageable, pageable + 1, 4, hipMemcpyDefault, stream);
+  };
   EXPECT_DEATH(with_stream(call_back), "from a stream callback");
   EXPECT_DEATH(with_stream(copy), "pageable");
   EXPECT_DEATH(with_stream([](hipStream_t) { hipSetDevice(1); }), "device is not current");

@@ -37,8 +37,10 @@ HC_TEST(allocate, gives_aligned_memory_that_kernels_reach) {
 // Peer bugs: a huge size wrapped to zero, and a handled out-of-memory error resurfaced on a later call.
 HC_TEST(allocate, refuses_what_cannot_be_met_and_the_next_call_works) {
   for (const hc::memory kind : kinds) {
-    EXPECT_ERROR(hc::out_of_memory, static_cast<void>(hc::allocate<double>(SIZE_MAX / 8 + 2, kind)), "2305843009213693953 elements of 8 bytes");
-    EXPECT_ERROR(hc::out_of_memory, static_cast<void>(hc::allocate<char>(SIZE_MAX, kind)), "exceed the limit");
+    EXPECT_ERROR(hc::out_of_memory, static_cast<void>(hc::allocate<double>(SIZE_MAX / 8 + 2, kind)),
+                 "2305843009213693953 elements of 8 bytes");
+    EXPECT_ERROR(hc::out_of_memory, static_cast<void>(hc::allocate<char>(SIZE_MAX, kind)),
+                 "exceed the limit");
     EXPECT_ERROR(hc::out_of_memory, static_cast<void>(hc::allocate<char>(std::size_t{1} << 60, kind)),
                  "no room for 1152921504606846976 bytes");
     EXPECT_NO_THROW(nothing({}).get());
@@ -64,9 +66,10 @@ HC_TEST(deallocate, is_deferred_past_queued_and_held_back_work) {
     const gate device_side;
     host_gate host_side;
     device_side.block(queue);
-    const hc::completion_future last = hc::when_all(append_digit(grid_on(queue), number, 2), host_side.future())
-                                           .then(append_digit, grid_on(new_queue()), number, 3)
-                                           .then_copy(queue, number, &result, sizeof result);
+    const hc::completion_future last =
+        hc::when_all(append_digit(grid_on(queue), number, 2), host_side.future())
+            .then(append_digit, grid_on(new_queue()), number, 3)
+            .then_copy(queue, number, &result, sizeof result);
     hc::deallocate(number);
 
     int* const other = hc::allocate<int>(1, kind);
@@ -142,7 +145,8 @@ HC_TEST(copy, refuses_bad_ranges) {
   std::array<int, 8> host = {};
   using error = hc::runtime_exception;
   EXPECT_ERROR(error, queue.copy_async(nullptr, host.data(), 4), "copy on", "source of 4 bytes is null");
-  EXPECT_ERROR(error, queue.copy_async(host.data(), &four[1], 16), "destination of 16 bytes at offset 4", "allocation of 16");
+  EXPECT_ERROR(error, queue.copy_async(host.data(), &four[1], 16), "destination of 16 bytes at offset 4",
+               "allocation of 16");
   EXPECT_ERROR(error, queue.copy_async(host.data(), &host[1], 8), "overlap");
   EXPECT_ERROR(error, queue.copy_async(host.data(), four.get(), SIZE_MAX), "exceed the limit");
   EXPECT_ERROR(error, queue.fill_async(four.get(), 1, 5), "fill on", "20 bytes");

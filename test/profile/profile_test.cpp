@@ -53,7 +53,9 @@ TEST(trace, has_a_track_per_queue_and_an_arrow_per_dependency) {
     const hc::accelerator_view untimed = new_queue({.timestamps = false});
     const hc::completion_future first = count_items(grid_on(new_queue(), 1000), counter.get());
     const hc::completion_future second = first.then(append_digit, grid_on(untimed), counter.get(), 1);
-    hc::when_all(first, second).then([] { throw std::logic_error("failed"); }, "on the host").then_fill(untimed, counter.get(), 0, 1);
+    hc::when_all(first, second)
+        .then([] { throw std::logic_error("failed"); }, "on the host")
+        .then_fill(untimed, counter.get(), 0, 1);
     EXPECT_THROW(second.duration(), hc::runtime_exception);
   });
   EXPECT_EQ(trace.at("otherData").at("hc_trace_version"), 1);
@@ -74,7 +76,9 @@ TEST(trace, has_a_track_per_queue_and_an_arrow_per_dependency) {
   for (const json& end : events_of(trace, "f")) arrows[end.at("id")] += " > " + slice_around(trace, end);
   std::string all;
   for (const auto& [id, arrow] : arrows) all += arrow + "; ";
-  EXPECT_EQ(all, "count_items > append_digit; count_items > when_all; append_digit > when_all; when_all > on the host; on the host > fill; ");
+  EXPECT_EQ(all,
+            "count_items > append_digit; count_items > when_all; append_digit > when_all; when_all > on the "
+            "host; on the host > fill; ");
 }
 
 constexpr const char* awkward_name = "a\"b\\c\n\x1b[31m</script>%s \xc3\xa9 \xff\xc0\xaf\xed\xa0\x80";
@@ -95,7 +99,8 @@ TEST(trace, holds_every_command_of_a_long_run) {
 
 TEST(trace, a_file_that_cannot_be_created_throws) {
   in_new_process({{"HC_TRACE", "/no/such/folder/trace.json"}}, [] {
-    EXPECT_ERROR(hc::runtime_exception, hc::accelerator(), "HC_TRACE", "/no/such/folder/trace.json", "No such file");
+    EXPECT_ERROR(hc::runtime_exception, hc::accelerator(), "HC_TRACE", "/no/such/folder/trace.json",
+                 "No such file");
   });
 }
 
@@ -114,7 +119,8 @@ TEST(summary, has_a_row_per_kernel_and_copy) {
     hc::deallocate(destination);
   });
   EXPECT_TRUE(mentions(table, {"count", "total", "mean", "min", "max", "delay", "GB/s"}));
-  EXPECT_TRUE(mentions(table, {"a\"b\\c\\x0a\\x1b[31m</script>%s \xc3\xa9 \\xff\\xc0\\xaf\\xed\\xa0\\x80\n"}));
+  EXPECT_TRUE(
+      mentions(table, {"a\"b\\c\\x0a\\x1b[31m</script>%s \xc3\xa9 \\xff\\xc0\\xaf\\xed\\xa0\\x80\n"}));
 
   struct row {
     int count = 0;
@@ -126,7 +132,8 @@ TEST(summary, has_a_row_per_kernel_and_copy) {
     std::istringstream line(table.substr(table.rfind('\n', end) + 1));
     std::string skipped;
     row read;
-    line >> skipped >> skipped >> read.count >> read.total >> read.mean >> read.least >> read.most >> read.delay >> read.rate;
+    line >> skipped >> skipped >> read.count >> read.total >> read.mean >> read.least >> read.most >>
+        read.delay >> read.rate;
     return read;
   };
   const row kernel = row_of("nothing");

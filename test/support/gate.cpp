@@ -38,6 +38,8 @@ void gate::open() const { __atomic_store_n(&flags_[is_open], 1, __ATOMIC_RELEASE
 host_gate::host_gate()
     : future_(hc::completion_future().then([opened = promise_.get_future()]() mutable { opened.get(); })) {}
 
-void host_gate::fail(const char* message) { promise_.set_exception(std::make_exception_ptr(std::logic_error(message))); }
+void host_gate::fail(const char* message) {
+  promise_.set_exception(std::make_exception_ptr(std::logic_error(message)));
+}
 
 }  // namespace test

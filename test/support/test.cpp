@@ -47,7 +47,9 @@ testing::AssertionResult mentions(std::string_view text, std::initializer_list<s
   return testing::AssertionSuccess();
 }
 
-bool ends_unaided(const hc::completion_future& future) { return future.wait_for(patience) == std::future_status::ready; }
+bool ends_unaided(const hc::completion_future& future) {
+  return future.wait_for(patience) == std::future_status::ready;
+}
 
 bool eventually(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + patience;
@@ -59,7 +61,7 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 std::string in_new_process(const std::vector<variable>& environment, const std::function<void()>& body) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  testing::GTEST_FLAG(death_test_style) = "threadsafe";
   std::string errors;
   EXPECT_EXIT(run_and_exit(environment, body), testing::ExitedWithCode(0),
               testing::Matcher<const std::string&>(capture(errors)));

@@ -40,7 +40,8 @@ inline hc::grid_launch_parm grid_on(const hc::accelerator_view& queue, std::int6
 testing::AssertionResult mentions(std::string_view text, std::initializer_list<std::string_view> parts);
 
 template <class Exception>
-testing::AssertionResult throws(const std::function<void()>& statement, std::initializer_list<std::string_view> parts) {
+testing::AssertionResult throws(const std::function<void()>& statement,
+                                std::initializer_list<std::string_view> parts) {
   try {
     statement();
   } catch (const Exception& error) {
@@ -79,7 +80,9 @@ class buffer {
   T* get() const { return data_; }
   T& operator[](std::size_t position) const { return data_[position]; }
   std::vector<T> values() const { return {data_, data_ + count_}; }
-  std::size_t count_of(const T& value) const { return static_cast<std::size_t>(std::count(data_, data_ + count_, value)); }
+  std::size_t count_of(const T& value) const {
+    return static_cast<std::size_t>(std::count(data_, data_ + count_, value));
+  }
 
  private:
   T* data_;

@@ -53,7 +53,8 @@ concept takes_value = std::invocable<Function&, const typename Future::value_typ
 template <class Future, bool Always, class Function>
 auto invoke_continuation(Function& function, const completion_future& input) {
   if constexpr (Always) {
-    static_assert(std::invocable<Function&, Future&>, "then_always(f) must be able to call f(finished_future)");
+    static_assert(std::invocable<Function&, Future&>,
+                  "then_always(f) must be able to call f(finished_future)");
     Future finished = future_cast<Future>::from(input);
     return std::invoke(function, finished);
   } else if constexpr (takes_value<Function, Future>) {
@@ -86,9 +87,9 @@ struct erased_continuation {
     }
   }
 
-  static constexpr continuation_code code = {
-      erase_movable<Function>(), erase<std::conditional_t<returns_value, result, void>>(), Always,
-      &call<completion_future>};
+  static constexpr continuation_code code = {erase_movable<Function>(),
+                                             erase<std::conditional_t<returns_value, result, void>>(), Always,
+                                             &call<completion_future>};
 };
 
 template <class Future, bool Always, class Function>

@@ -9,7 +9,7 @@ namespace hc::detail {
 
 /// An integer, or an unscoped enumerator as older code uses for sizes.
 template <class T>
-concept integer_like = std::integral<T> ||(std::is_enum_v<T>&& std::convertible_to<T, long long>);
+concept integer_like = std::integral<T> || (std::is_enum_v<T> && std::convertible_to<T, long long>);
 
 /// Arithmetic is done in `Wide`, and every result passes through `Derived::narrow`.
 template <class Derived, int N, class Wide>
@@ -43,16 +43,16 @@ class coordinates {
     return true;
   }
 
-#define HC_DETAIL_WITH_INTEGER(op)                                                         \
-  HC_FN friend constexpr Derived operator op(Derived a, int b) {                           \
-    for (int d = 0; d < N; ++d) a[d] = narrowed(Wide{a[d]} op b);                          \
-    return a;                                                                              \
-  }                                                                                        \
-  HC_FN friend constexpr Derived operator op(int a, Derived b) {                           \
-    for (int d = 0; d < N; ++d) b[d] = narrowed(Wide{a} op b[d]);                          \
-    return b;                                                                              \
-  }                                                                                        \
-  HC_FN friend constexpr Derived& operator op##=(Derived& a, int b) { return a = a op b; }
+#define HC_DETAIL_WITH_INTEGER(op)                                \
+  HC_FN friend constexpr Derived operator op(Derived a, int b) {  \
+    for (int d = 0; d < N; ++d) a[d] = narrowed(Wide{a[d]} op b); \
+    return a;                                                     \
+  }                                                               \
+  HC_FN friend constexpr Derived operator op(int a, Derived b) {  \
+    for (int d = 0; d < N; ++d) b[d] = narrowed(Wide{a} op b[d]); \
+    return b;                                                     \
+  }                                                               \
+  HC_FN friend constexpr Derived& operator op##=(Derived & a, int b) { return a = a op b; }
   HC_DETAIL_WITH_INTEGER(+)
   HC_DETAIL_WITH_INTEGER(-)
   HC_DETAIL_WITH_INTEGER(*)

@@ -10,7 +10,7 @@
 
 // Items are independent by contract. Clang's counterpart also covers a kernel's private arrays, which
 // would be wrong, so there the vectoriser checks for overlap at run time.
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
 #define HC_DETAIL_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
 #else
 #define HC_DETAIL_INDEPENDENT_ITERATIONS
@@ -24,7 +24,8 @@ class group_divider {
   explicit group_divider(int divisor)
       : divisor_(divisor),
         shift_(31 + static_cast<int>(std::bit_width(static_cast<unsigned>(divisor - 1)))),
-        factor_(static_cast<std::uint32_t>(((std::uint64_t{1} << shift_) - 1) / static_cast<unsigned>(divisor) + 1)) {}
+        factor_(static_cast<std::uint32_t>(
+            ((std::uint64_t{1} << shift_) - 1) / static_cast<unsigned>(divisor) + 1)) {}
 
   int operator()(int value) const {
     return static_cast<int>(std::uint64_t{factor_} * static_cast<std::uint32_t>(value) >> shift_);

@@ -30,7 +30,8 @@ constexpr erased_type erase() {
   if constexpr (std::is_void_v<T>) {
     return {};
   } else {
-    return {sizeof(T), alignof(T), nullptr, std::is_trivially_destructible_v<T> ? nullptr : &destroy_erased<T>};
+    return {sizeof(T), alignof(T), nullptr,
+            std::is_trivially_destructible_v<T> ? nullptr : &destroy_erased<T>};
   }
 }
 

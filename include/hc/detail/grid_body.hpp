@@ -28,7 +28,8 @@ struct grid_body;
 
 /// Not a std::tuple, which is neither trivially copyable nor promised to work in device code.
 template <auto Function, std::size_t... Positions, class... Arguments>
-struct grid_body<Function, std::index_sequence<Positions...>, Arguments...> : argument<Positions, Arguments>... {
+struct grid_body<Function, std::index_sequence<Positions...>, Arguments...>
+    : argument<Positions, Arguments>... {
   static constexpr int dimensions = 3;
   static constexpr bool has_wide_rows = true;
   static constexpr int argument_count = sizeof...(Arguments);
@@ -83,7 +84,8 @@ template <auto Function, class... Parameters>
 struct grid_launcher<Function, void(const grid_launch_parm&, Parameters...)> {
   static completion_future after(const completion_future& dependency, const grid_launch_parm& lp,
                                  Parameters... arguments) {
-    using body_type = grid_body<Function, std::index_sequence_for<Parameters...>, std::decay_t<Parameters>...>;
+    using body_type =
+        grid_body<Function, std::index_sequence_for<Parameters...>, std::decay_t<Parameters>...>;
     static const char* const name = function_name_in(signature_naming<Function>());
     body_type body{{std::forward<Parameters>(arguments)}...};
     return launch_grid(dependency, lp, name, code_of<body_type>(), &body);

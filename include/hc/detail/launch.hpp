@@ -27,8 +27,8 @@ HC_API completion_future launch_grid(const completion_future& after, const grid_
 
 /// `extents` has `rank` components, slowest first. A null `view` means the default queue.
 HC_API completion_future launch_extent(const completion_future& after, const accelerator_view* view,
-                                       const int* extents, int rank, const label& name, const kernel_code& code,
-                                       void* body);
+                                       const int* extents, int rank, const label& name,
+                                       const kernel_code& code, void* body);
 
 inline namespace HC_DETAIL_TARGET {
 

@@ -24,7 +24,8 @@ struct kernel {
 
 template <auto Entry, class First, class Second>
 const void* handle_of(void (* /*entry*/)(First, Second)) {
-  static constexpr kernel code = {sizeof(First) + sizeof(Second), [](void** arguments) -> std::function<void()> {
+  static constexpr kernel code = {sizeof(First) + sizeof(Second),
+                                  [](void** arguments) -> std::function<void()> {
                                     // A driver copies bytes, and runs no constructor.
                                     struct bytes {
                                       alignas(First) unsigned char data[sizeof(First)];

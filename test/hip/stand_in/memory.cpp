@@ -23,7 +23,8 @@ hipError_t release(api_call& call, void* block, bool is_pinned) {
   const auto found = driver().allocations.find(block);
   call.require(found != driver().allocations.end(), "the memory is not allocated");
   const allocation dropped = found->second;
-  call.require((dropped.type == hipMemoryTypeHost) == is_pinned, "the wrong function for this kind of memory");
+  call.require((dropped.type == hipMemoryTypeHost) == is_pinned,
+               "the wrong function for this kind of memory");
   std::vector<std::shared_ptr<stream>> busy;
   for (const auto& [handle, each] : driver().streams) {
     if (each->device == dropped.device) busy.push_back(each);
@@ -40,7 +41,8 @@ hipMemoryType type_of(const api_call& call, const void* pointer, std::size_t byt
   const auto after = driver().allocations.upper_bound(pointer);
   if (after == driver().allocations.begin()) return hipMemoryTypeUnregistered;
   const auto& [start, before] = *std::prev(after);
-  const std::size_t offset = reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(start);
+  const std::size_t offset =
+      reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(start);
   if (offset >= before.bytes) return hipMemoryTypeUnregistered;
   call.require(bytes <= before.bytes - offset, "the range overruns its allocation");
   return before.type;
@@ -86,7 +88,8 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t* facts, const void* poi
   });
 }
 
-hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind /*kind*/, hipStream_t stream) {
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind /*kind*/,
+                          hipStream_t stream) {
   api_call call(__func__);
   return call.perform([&] {
     const hipMemoryType source = stand_in::type_of(call, from, bytes);

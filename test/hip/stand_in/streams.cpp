@@ -49,12 +49,14 @@ void check_geometry(const api_call& call, dim3 blocks, dim3 threads) {
   const std::int64_t thread_counts[] = {threads.x, threads.y, threads.z};
   for (int d = 0; d < 3; ++d) {
     call.require(block_counts[d] > 0 && thread_counts[d] > 0, "the grid is empty");
-    call.require(block_counts[d] <= facts.maxGridSize[d] && (d == 0 || block_counts[d] <= 65535), "too many blocks");
+    call.require(block_counts[d] <= facts.maxGridSize[d] && (d == 0 || block_counts[d] <= 65535),
+                 "too many blocks");
     call.require(thread_counts[d] <= facts.maxThreadsDim[d], "too many threads along a dimension");
     call.require(block_counts[d] * thread_counts[d] <= UINT32_MAX, "2^32 items along a dimension");
   }
-  call.require(thread_counts[0] * thread_counts[1] * thread_counts[2] <= driver().kernel_facts.maxThreadsPerBlock,
-               "too many threads for the kernel");
+  call.require(
+      thread_counts[0] * thread_counts[1] * thread_counts[2] <= driver().kernel_facts.maxThreadsPerBlock,
+      "too many threads for the kernel");
 }
 
 }  // namespace
@@ -115,7 +117,8 @@ hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned /*f
   });
 }
 
-hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* argument, unsigned /*flags*/) {
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* argument,
+                                unsigned /*flags*/) {
   api_call call(__func__);
   const auto run = [=] {
     stand_in::is_in_callback = true;
@@ -149,7 +152,8 @@ hipError_t hipEventRecord(hipEvent_t event, hipStream_t stream) {
     call.require(!event->latest || event->latest->time, "the event is still pending");
     event->latest = std::make_shared<stand_in::recording>();
     const auto stamp = [latest = event->latest] { latest->time = stand_in::device_time(); };
-    if (stream->held_at || stream->completed != stream->submitted) return call.enqueue(stream, {.complete = stamp});
+    if (stream->held_at || stream->completed != stream->submitted)
+      return call.enqueue(stream, {.complete = stamp});
     stamp();
     return hipSuccess;
   });
@@ -187,8 +191,8 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes* facts, const void* /*kernel*/
   });
 }
 
-hipError_t hipLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, std::size_t group_bytes,
-                           hipStream_t stream) {
+hipError_t hipLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+                           std::size_t group_bytes, hipStream_t stream) {
   api_call call(__func__);
   return call.perform([&] {
     const auto& code = *static_cast<const stand_in::kernel*>(kernel);

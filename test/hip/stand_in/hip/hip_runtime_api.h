@@ -15,7 +15,12 @@ enum hipError_t {
   hipErrorUnknown = 999,
 };
 enum hipMemcpyKind { hipMemcpyDefault = 4 };
-enum hipMemoryType { hipMemoryTypeUnregistered, hipMemoryTypeHost, hipMemoryTypeDevice, hipMemoryTypeManaged };
+enum hipMemoryType {
+  hipMemoryTypeUnregistered,
+  hipMemoryTypeHost,
+  hipMemoryTypeDevice,
+  hipMemoryTypeManaged
+};
 
 inline constexpr unsigned hipStreamNonBlocking = 1;
 inline constexpr unsigned hipEventDefault = 0;
@@ -34,7 +39,8 @@ using hipEvent_t = stand_in::event*;
 using hipStreamCallback_t = void (*)(hipStream_t, hipError_t, void*);
 
 struct dim3 {
-  constexpr dim3(unsigned along_x = 1, unsigned along_y = 1, unsigned along_z = 1) : x(along_x), y(along_y), z(along_z) {}
+  constexpr dim3(unsigned along_x = 1, unsigned along_y = 1, unsigned along_z = 1)
+      : x(along_x), y(along_y), z(along_z) {}
   unsigned x, y, z;
 };
 
@@ -75,7 +81,8 @@ hipError_t hipStreamDestroy(hipStream_t stream);
 hipError_t hipStreamQuery(hipStream_t stream);
 hipError_t hipStreamSynchronize(hipStream_t stream);
 hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags);
-hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* argument, unsigned flags);
+hipError_t hipStreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void* argument,
+                                unsigned flags);
 
 hipError_t hipEventCreateWithFlags(hipEvent_t* created, unsigned flags);
 hipError_t hipEventDestroy(hipEvent_t event);
@@ -89,10 +96,11 @@ hipError_t hipHostMalloc(void** block, std::size_t bytes, unsigned flags);
 hipError_t hipFree(void* block);
 hipError_t hipHostFree(void* block);
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* facts, const void* pointer);
-hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind, hipStream_t stream);
+hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
+                          hipStream_t stream);
 hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t stream);
 hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int device, hipStream_t stream);
 
 hipError_t hipFuncGetAttributes(hipFuncAttributes* facts, const void* kernel);
-hipError_t hipLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments, std::size_t group_bytes,
-                           hipStream_t stream);
+hipError_t hipLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+                           std::size_t group_bytes, hipStream_t stream);

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# What the scripts share: installing packages, finding a GPU, and building a preset.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # the scripts that source this file use them
+{
+  build_packages=(g++ cmake ninja-build ccache)
+  example_packages=(pkg-config libpng-dev libturbojpeg0-dev libexif-dev)
+  test_packages=(libgtest-dev nlohmann-json3-dev)
+  bench_packages=(libbenchmark-dev libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd)
+}
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+  say "${0##*/}: $*"
+  exit 1
+}
+
+is_installed() {
+  [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
+
+# Installs those of the Debian or Ubuntu packages that are missing, and says so first.
+need_packages() {
+  command -v dpkg-query >/dev/null || {
+    say "This is not Debian or Ubuntu. Assuming that the equivalents of these are installed: $*"
+    return
+  }
+  local package missing=() as_root=()
+  for package; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+
+  say "Installing with apt-get: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "that needs root, and there is no sudo"
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; going on with the lists that are here."
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null || fail "could not install ${missing[*]}"
+}
+
+need_hipcc() {
+  [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]] || need_packages hipcc libamdhip64-dev rocm-device-libs
+}
+
+has_nvcc() { [[ $(nvcc --version 2>/dev/null) =~ release\ (1[2-9]|[2-9][0-9])\. ]]; }
+
+# Puts nvcc 12 or later on the PATH: one that is installed, else the distribution's, else conda-forge's.
+need_nvcc() {
+  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/hc/cuda folder
+  has_nvcc && return
+  for folder in "${CUDA_HOME:-/usr/local/cuda}/bin" "$prefix/bin"; do
+    [[ -x $folder/nvcc ]] && export PATH=$folder:$PATH && has_nvcc && return
+  done
+  if [[ $(apt-cache policy nvidia-cuda-toolkit 2>/dev/null) =~ Candidate:\ (1[2-9])\. ]]; then
+    need_packages nvidia-cuda-toolkit
+  elif command -v micromamba >/dev/null; then
+    say "Installing from conda-forge into $prefix: cuda-nvcc-tools, cuda-nvcc-dev_linux-64, cuda-cudart-dev"
+    micromamba create -q -y -p "$prefix" -c conda-forge cuda-nvcc-tools cuda-nvcc-dev_linux-64 cuda-cudart-dev >&2
+    export PATH=$prefix/bin:$PATH
+  fi
+  has_nvcc
+}
+
+# Sets `preset` to the build for the best accelerator present, and installs its compiler.
+choose_preset() {
+  preset=cpu
+  if nvidia-smi --list-gpus 2>/dev/null | grep -q '^GPU'; then
+    if need_nvcc; then
+      preset=nvidia
+    else
+      say "There is an NVIDIA GPU, but nvcc 12 or later is neither installed nor on offer. Building for the CPU."
+    fi
+  elif [[ -e /dev/kfd ]]; then
+    need_hipcc
+    preset=amd
+  fi
+}
+
+# configure <preset> [cmake arguments]... Quiet unless it fails.
+configure() {
+  local output
+  output=$(cd "$root" && cmake --preset "$1" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}" 2>&1) || {
+    say "$output"
+    fail "could not configure the $1 build"
+  }
+}

@@ -1,0 +1,16 @@
+#include <hc/hc.hpp>
+
+#include <cstdio>
+
+// The build passes these, to show that commas, quotes and spaces reach a GPU compiler intact.
+#ifndef FACTORS
+#define FACTORS 0, 0
+#define GREETING ""
+#endif
+
+HC_GRID_LAUNCH(scale, const hc::grid_launch_parm& lp, int* numbers) {
+  constexpr int factors[] = {FACTORS};
+  numbers[lp.gridIdx[0]] *= factors[0] * factors[1];
+}
+
+void greet() { std::printf("%s, GPU code %d, ", GREETING, HC_DETAIL_GPU_CODE); }
