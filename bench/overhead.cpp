@@ -79,7 +79,7 @@ class tbb_chain {
 void continuation_chain_vs_tbb(benchmark::State& state) {
   const hc::accelerator_view queue = bench::cpu_queue();
   bench::compare(
-      state, {.calls = 20, .limit = 0, .operations = batch},
+      state, {.calls = 20, .limit = 2, .operations = batch},
       [&] { chain_behind(queue.create_marker()).wait(); }, [] { tbb_chain().run(); });
 }
 
@@ -88,7 +88,7 @@ void continuation_run_vs_tbb(benchmark::State& state) {
   using clock = std::chrono::steady_clock;
   tbb_chain peer;
   bench::compare(
-      state, {.calls = 20, .limit = 0, .operations = batch},
+      state, {.calls = 20, .limit = 2, .operations = batch},
       [] {
         std::latch built(1);
         const hc::completion_future first = hc::completion_future().then([&built] { built.wait(); });

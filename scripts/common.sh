@@ -1,15 +1,13 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # the scripts that source this file use its variables
 # What the scripts share: installing packages, finding a GPU, and building a preset.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-# shellcheck disable=SC2034 # the scripts that source this file use them
-{
-  build_packages=(g++ cmake ninja-build ccache)
-  example_packages=(pkg-config libpng-dev libturbojpeg0-dev libexif-dev)
-  test_packages=(libgtest-dev nlohmann-json3-dev)
-  bench_packages=(libbenchmark-dev libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd)
-}
+build_packages=(g++ cmake ninja-build ccache)
+example_packages=(pkg-config libpng-dev libturbojpeg0-dev libexif-dev)
+test_packages=(libgtest-dev nlohmann-json3-dev)
+bench_packages=(libbenchmark-dev libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd)
 
 say() { printf '%s\n' "$*" >&2; }
 

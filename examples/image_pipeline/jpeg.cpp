@@ -71,9 +71,10 @@ image decode_jpeg(const file_bytes& bytes) {
   int height = 0;
   int subsampling = 0;
   int colours = 0;
-  jpeg.require(
-      tjDecompressHeader3(jpeg.get(), bytes.data(), bytes.size(), &width, &height, &subsampling, &colours),
-      problem);
+  const int status =
+      tjDecompressHeader3(jpeg.get(), bytes.data(), bytes.size(), &width, &height, &subsampling, &colours);
+  // It also fails, with the size filled in, on a subsampling that it has no name for but can decode.
+  if (width == 0) jpeg.require(status, problem);
   if (width == 0) throw std::runtime_error("the JPEG file is damaged (it ends before the picture)");
   const bool is_cmyk = colours == TJCS_CMYK || colours == TJCS_YCCK;
   image picture(width, height);
