@@ -67,7 +67,7 @@ void compare(benchmark::State& state, const method& plan, Ours ours, Peer peer) 
 
 /// Apply to every benchmark that calls `compare`.
 inline void in_rounds(benchmark::internal::Benchmark* registered) {
-  registered->Iterations(21)->UseManualTime()->Unit(benchmark::kMicrosecond);
+  registered->Iterations(41)->UseManualTime()->Unit(benchmark::kMicrosecond);
 }
 
 }  // namespace bench

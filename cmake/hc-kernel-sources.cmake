@@ -49,7 +49,7 @@ function(_hc_compile_for_gpu target vendor)
   if(NOT architectures)
     get_target_property(architectures hc::hc HC_GPU_ARCHITECTURES)
   endif()
-  string(REPLACE ";" "+" architectures "${architectures}")
+  string(REPLACE ";" "/" architectures "${architectures}")
 
   # The launcher knows a kernel source by this definition, and a change of its value rebuilds the file.
   set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_DEFINITIONS

@@ -18,6 +18,7 @@ add_library(hc_runtime_objects OBJECT
   core/listener.cpp
   core/node.cpp
   core/os.cpp
+  core/pending_work.cpp
   core/queue.cpp
   core/registry.cpp
   core/settings.cpp

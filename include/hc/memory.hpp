@@ -11,9 +11,9 @@ namespace hc {
 
 /// Where an allocation lives. Pointers are never synchronised for you: order accesses with futures.
 enum class memory {
-  shared,  ///< Shared virtual memory: one address for the host and the accelerators, moved on demand.
+  shared,  ///< Shared virtual memory: one address for the host and its accelerator, moved on demand.
   device,  ///< The accelerator's own memory. The host reaches it only through copies.
-  pinned,  ///< Host memory that accelerators reach directly.
+  pinned,  ///< Host memory that its accelerator reaches directly.
 };
 
 namespace detail {

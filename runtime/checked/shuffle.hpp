@@ -1,6 +1,7 @@
 // Seeded orders that need no memory.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -38,7 +39,7 @@ class shuffle {
   std::uint64_t count_;
   std::uint64_t mask_;
   int shift_;
-  std::uint64_t keys_[3];
+  std::array<std::uint64_t, 3> keys_;
 };
 
 }  // namespace hc::detail::checked

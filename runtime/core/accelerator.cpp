@@ -21,7 +21,7 @@ detail::device& device_at(std::wstring_view path) {
   return detail::find_device(name);
 }
 
-const view_options& checked(const view_options& options) {
+view_options checked(view_options options) {
   const auto priority = static_cast<int>(options.priority);
   if (priority < priority_high || priority > priority_low) {
     throw runtime_exception(detail::text("create_view: priority ", priority, " is none of the three"));

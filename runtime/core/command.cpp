@@ -2,6 +2,7 @@
 
 #include "core/join.hpp"
 #include "core/node_storage.hpp"
+#include "core/pending_work.hpp"
 #include "core/queue.hpp"
 #include "core/text.hpp"
 #include "core/thread_context.hpp"
@@ -37,7 +38,7 @@ completion_future submit(queue& owner, const completion_future& after, const com
     std::memcpy(payload, request.payload_source, request.payload.size);
   }
   const profile::name name = storage.keep(request.name);
-  command& created = storage.build<command>(owner, request, name, payload);
+  auto& created = storage.build<command>(owner, request, name, payload);
   completion_future future = access::adopt(created);
   auto self = ref<command>::adopt(&created);
 
@@ -46,6 +47,7 @@ completion_future submit(queue& owner, const completion_future& after, const com
   const bool is_resolved = created.resolve();
   owner.enqueue(created, is_resolved);
   self.detach();
+  pending_work::note_submission();
   if (!is_resolved) created.await_blocker();
   return future;
 }
@@ -114,7 +116,7 @@ bool command::resolve() {
     if (next->is_ready()) {
       if (next->failed()) skip();
     } else if (next->type() == kind::all) {
-      if (joins_seen.insert(next.get()).second && static_cast<all_node&>(*next).append_inputs(unresolved))
+      if (joins_seen.insert(next.get()).second && static_cast<join_node&>(*next).append_inputs(unresolved))
         skip();
     } else if (command* const event = as_own_event(*next);
                event != nullptr && event->followers_.is_closed()) {
@@ -171,6 +173,7 @@ ref<node> command::advance() {
 }
 
 void command::finish(time_span measured, const failure_ptr& own_failure) noexcept {
+  const bookkeeping_scope no_waiting;
   times_ = measured;
   if (is_skipped_ || std::holds_alternative<marker_work>(task_)) times_.begin = times_.end;
   destroy_payload();

@@ -1,6 +1,7 @@
 // Host continuations.
 #include "core/node.hpp"
 #include "core/node_storage.hpp"
+#include "core/pending_work.hpp"
 #include "core/queue.hpp"
 #include "core/registry.hpp"
 #include "core/thread_context.hpp"
@@ -17,6 +18,8 @@ namespace {
 /// Where a finishing continuation takes its first successor, to run it next without a trip through the pool.
 thread_local task** successor_slot = nullptr;
 
+thread_local bool is_destroying_value = false;
+
 class continuation final : public node, private listener, private task {
  public:
   continuation(queue& owner, completion_future input, const continuation_code& code, void* function,
@@ -30,6 +33,7 @@ class continuation final : public node, private listener, private task {
 
   void start() noexcept {
     owner().pending().add(*this);
+    pending_work::note_submission();
     await_input();
   }
 
@@ -47,10 +51,10 @@ class continuation final : public node, private listener, private task {
   }
 
   void notified() noexcept override {
-    switch (stage_) {
-      case stage::before_call: return schedule();
-      case stage::unwrapping: return adopt_returned();
-      case stage::dying: return node::destroy();
+    if (stage_ == stage::unwrapping) {
+      adopt_returned();
+    } else {
+      schedule();
     }
   }
 
@@ -64,6 +68,10 @@ class continuation final : public node, private listener, private task {
   }
 
   task* run() noexcept override {
+    if (stage_ == stage::dying) {
+      destroy_with_value();
+      return nullptr;
+    }
     const node* const input = access::node_of(input_);
     const bool is_skipped = input != nullptr && input->failed() && !code_.runs_after_failure;
     completion_future returned;
@@ -77,9 +85,9 @@ class continuation final : public node, private listener, private task {
     replace_input(std::move(returned));
     this_thread_context.continuation = nullptr;
 
-    // Nothing from here on runs user code for long, so a successor cannot be stranded in the slot.
+    // No user code runs from here on, so a successor cannot be stranded in the slot.
+    const bookkeeping_scope no_waiting;
     task* successor = nullptr;
-    const ref<node> alive(this);
     successor_slot = &successor;
     if (unwraps) {
       stage_ = stage::unwrapping;
@@ -159,12 +167,20 @@ class continuation final : public node, private listener, private task {
     return earliest;
   }
 
-  /// A value may hold the future before it, and so on: those die one after the other, not recursively.
+  /// A value's destructor may wait, which the runtime's own steps must not. It may also drop the future
+  /// before it, and so on, which must not recurse. In both cases the value dies as a task of its own.
   void destroy() noexcept override {
     if (!owns_value_ || code_.value.destroy == nullptr) return node::destroy();
+    if (!this_thread_context.in_bookkeeping && !is_destroying_value) return destroy_with_value();
     stage_ = stage::dying;
-    next_listener = nullptr;
-    notify(this);
+    next_task = nullptr;
+    thread_pool::instance().post(this);
+  }
+
+  void destroy_with_value() noexcept {
+    is_destroying_value = true;
+    node::destroy();
+    is_destroying_value = false;
   }
 
   ~continuation() override {
@@ -196,7 +212,7 @@ completion_future attach(const completion_future& input, const continuation_code
   void* const value = storage.take(code.value);
   const profile::name kept = storage.keep(given);
   code.function.move(function, stored);
-  continuation& created = storage.build<continuation>(owner, input, code, stored, value, kept);
+  auto& created = storage.build<continuation>(owner, input, code, stored, value, kept);
   completion_future future = access::adopt(created);
   created.start();
   return future;

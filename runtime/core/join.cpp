@@ -20,32 +20,50 @@ queue& owner_of(const std::vector<completion_future>& inputs) {
   return first != inputs.end() ? access::node_of(*first)->owner() : host_queue();
 }
 
-/// In a trace a join is the instant at which it became ready.
-void trace_join(const char* name, const node& join, std::span<const profile::position> sources) {
-  profile::add({.kind = profile::activity::join,
-                .title = {.text = name},
-                .accelerator = "host",
-                .place = join.trace_position(),
-                .submitted = join.times().end,
-                .outcome = join.failed() ? profile::outcome::failed : profile::outcome::done,
-                .sources = sources});
-}
-
-class any_node final : public node {
+/// Listens to one unfinished input at a time.
+class all_node final : public join_node, private listener {
  public:
-  explicit any_node(std::vector<completion_future> inputs)
-      : node(kind::any, owner_of(inputs), true), inputs_(std::move(inputs)), edges_(inputs_.size()) {
-    track_ = profile::join_track;
+  explicit all_node(std::vector<completion_future> inputs) : join_node(kind::all, std::move(inputs)) {}
+
+  void notified() noexcept override {
+    for (std::size_t position = finished_inputs_; position < inputs_.size(); ++position) {
+      finished_inputs_.store(position, std::memory_order_relaxed);
+      if (inputs_[position]->listen(*this)) return;
+    }
+    finish("when_all", inputs_);
+    release();
   }
 
-  /// `inputs` is the caller's copy: the node's own may be dropped at any moment.
-  void start(const std::vector<completion_future>& inputs) noexcept {
+ private:
+  ref<node> advance() override {
+    {
+      const std::lock_guard guard(input_lock_);
+      for (std::size_t position = finished_inputs_; position < inputs_.size(); ++position) {
+        if (!inputs_[position]->is_ready()) return inputs_[position];
+      }
+    }
+    sleep_until_ready();
+    return nullptr;
+  }
+
+  std::atomic<std::size_t> finished_inputs_ = 0;  ///< A prefix of the inputs.
+};
+
+class any_node final : public join_node {
+ public:
+  explicit any_node(std::vector<completion_future> inputs)
+      : join_node(kind::any, std::move(inputs)), edges_(inputs_.size()) {}
+
+  void start() {
     const auto self = ref<node>::adopt(this);
-    const auto finished = std::ranges::find_if(inputs, &completion_future::is_ready);
-    if (finished != inputs.end()) return decide(static_cast<std::size_t>(finished - inputs.begin()));
+    // A copy, because the first input to end drops the node's own.
+    const std::vector<ref<node>> inputs = inputs_;
+    for (std::size_t position = 0; position < inputs.size(); ++position) {
+      if (!inputs[position] || inputs[position]->is_ready()) return decide(position);
+    }
     for (std::size_t position = 0; position < inputs.size(); ++position) {
       edges_[position].join = ref<any_node>(this);
-      if (!access::node_of(inputs[position])->listen(edges_[position])) return edges_[position].notified();
+      if (!inputs[position]->listen(edges_[position])) return edges_[position].notified();
     }
   }
 
@@ -64,15 +82,7 @@ class any_node final : public node {
   void decide(std::size_t position) noexcept {
     if (is_decided_.exchange(true)) return;
     winner_ = position;
-    if (const node* const first = access::node_of(inputs_[position])) {
-      times_ = first->times();
-      has_timestamps_ = first->has_timestamps();
-      set_failure(first->failed());
-      const profile::position source = first->trace_position();
-      if (profile::is_on()) trace_join("when_any", *this, {&source, 1});
-    }
-    inputs_ = {};
-    notify(become_ready());
+    finish("when_any", {&inputs_[position], inputs_[position] ? 1U : 0U});
   }
 
   /// Helping one input could miss the end of another.
@@ -81,7 +91,6 @@ class any_node final : public node {
     return nullptr;
   }
 
-  std::vector<completion_future> inputs_;
   std::vector<edge> edges_;
   std::atomic<bool> is_decided_ = false;
   std::size_t winner_ = 0;
@@ -89,7 +98,64 @@ class any_node final : public node {
 
 }  // namespace
 
-completion_future all_node::create(std::vector<completion_future> inputs) {
+join_node::join_node(kind type, std::vector<completion_future> inputs)
+    : node(type, owner_of(inputs), true), witnesses_(std::move(inputs)) {
+  track_ = profile::join_track;
+  inputs_.reserve(witnesses_.size());
+  for (const completion_future& input : witnesses_) inputs_.emplace_back(access::node_of(input));
+}
+
+bool join_node::append_inputs(std::vector<ref<node>>& out) const {
+  const std::lock_guard guard(input_lock_);
+  out.insert(out.end(), inputs_.begin(), inputs_.end());
+  return inputs_.empty() && failed();
+}
+
+void join_node::finish(const char* name, std::span<const ref<node>> causes) noexcept {
+  times_ = {causes.empty() ? now() : forever, 0};
+  failure_ptr first_failure;
+  std::vector<profile::position> sources;
+  for (const ref<node>& cause : causes) {
+    times_ = {std::min(times_.begin, cause->times().begin), std::max(times_.end, cause->times().end)};
+    has_timestamps_ = has_timestamps_ && cause->has_timestamps();
+    if (!first_failure) first_failure = cause->failed();
+    if (profile::is_on()) sources.push_back(cause->trace_position());
+  }
+  times_.end = std::max(times_.begin, times_.end);
+  if (profile::is_on()) {
+    profile::add({.kind = profile::activity::join,
+                  .title = {.text = name},
+                  .accelerator = "host",
+                  .place = trace_position(),
+                  .submitted = times_.end,
+                  .outcome = first_failure ? profile::outcome::failed : profile::outcome::done,
+                  .sources = sources});
+  }
+  {
+    // One step for whoever drops the last handle meanwhile, and then looks for unobserved failures.
+    std::vector<ref<node>> dropped;
+    const std::lock_guard guard(input_lock_);
+    set_failure(first_failure);
+    witnesses_.clear();
+    dropped.swap(inputs_);
+  }
+  notify(become_ready());
+}
+
+/// As a notification, since the inputs may be joins that lose their last handle in turn.
+void join_node::on_last_handle() noexcept {
+  if (is_ready()) return;
+  abandonment_.join = ref<join_node>(this);
+  notify(&abandonment_);
+}
+
+void join_node::abandonment::notified() noexcept {
+  const ref<join_node> alive = std::move(join);
+  const std::lock_guard guard(alive->input_lock_);
+  alive->witnesses_.clear();
+}
+
+completion_future join_all(std::vector<completion_future> inputs) {
   std::erase_if(inputs, [](const completion_future& input) { return !input.valid(); });
   all_node& created = *new all_node(std::move(inputs));
   completion_future future = access::adopt(created);
@@ -97,71 +163,11 @@ completion_future all_node::create(std::vector<completion_future> inputs) {
   return future;
 }
 
-all_node::all_node(std::vector<completion_future> inputs)
-    : node(kind::all, owner_of(inputs), true), inputs_(std::move(inputs)) {
-  track_ = profile::join_track;
-}
-
-bool all_node::append_inputs(std::vector<ref<node>>& out) {
-  const std::lock_guard guard(input_lock_);
-  for (const completion_future& input : inputs_) out.emplace_back(access::node_of(input));
-  // The failure is set before the inputs are dropped.
-  return inputs_.empty() && failed();
-}
-
-void all_node::notified() noexcept {
-  for (std::size_t position = finished_inputs_; position < inputs_.size(); ++position) {
-    {
-      const std::lock_guard guard(input_lock_);
-      finished_inputs_ = position;
-    }
-    if (access::node_of(inputs_[position])->listen(*this)) return;
-  }
-  finish();
-}
-
-ref<node> all_node::advance() {
-  {
-    const std::lock_guard guard(input_lock_);
-    for (std::size_t position = finished_inputs_; position < inputs_.size(); ++position) {
-      if (!inputs_[position].is_ready()) return ref<node>(access::node_of(inputs_[position]));
-    }
-  }
-  sleep_until_ready();
-  return nullptr;
-}
-
-void all_node::finish() noexcept {
-  const auto self = ref<node>::adopt(this);
-  times_ = inputs_.empty() ? time_span{now(), 0} : time_span{forever, 0};
-  std::vector<profile::position> sources;
-  for (const completion_future& input : inputs_) {
-    const node& finished = *access::node_of(input);
-    times_ = {std::min(times_.begin, finished.times().begin), std::max(times_.end, finished.times().end)};
-    has_timestamps_ = has_timestamps_ && finished.has_timestamps();
-    if (!failed()) set_failure(finished.failed());
-    if (profile::is_on()) sources.push_back(finished.trace_position());
-  }
-  times_.end = std::max(times_.begin, times_.end);
-  if (profile::is_on()) trace_join("when_all", *this, sources);
-  {
-    std::vector<completion_future> dropped;
-    const std::lock_guard guard(input_lock_);
-    dropped.swap(inputs_);
-  }
-  notify(become_ready());
-}
-
-completion_future join_all(std::vector<completion_future> inputs) {
-  return all_node::create(std::move(inputs));
-}
-
 future<std::size_t> join_any(std::vector<completion_future> inputs) {
   if (inputs.empty()) throw runtime_exception("when_any: got no futures, and needs at least 1");
-  any_node& created = *new any_node(inputs);
+  any_node& created = *new any_node(std::move(inputs));
   completion_future untyped = access::adopt(created);
-  created.start(inputs);
-  inputs.clear();
+  created.start();
   return future_cast<future<std::size_t>>::from(std::move(untyped));
 }
 

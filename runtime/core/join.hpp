@@ -3,27 +3,37 @@
 
 #include "core/node.hpp"
 
+#include <span>
 #include <vector>
 
 namespace hc::detail {
 
-/// Listens to one unfinished input at a time.
-class all_node final : public node, private listener {
+/// What the two share: inputs that count as live futures only for as long as the join itself does. A join is
+/// on no queue's list, so otherwise a dropped one could hide a failure from every `wait`.
+class join_node : public node {
  public:
-  static completion_future create(std::vector<completion_future> inputs);
+  /// Appends the inputs, unless they have been dropped. True if they have, and the join has failed.
+  bool append_inputs(std::vector<ref<node>>& out) const;
 
-  /// Appends the inputs, unless they have all ended and been dropped. True if one of those had failed.
-  bool append_inputs(std::vector<ref<node>>& out);
+ protected:
+  /// Empty futures stay in place, as null.
+  join_node(kind type, std::vector<completion_future> inputs);
+
+  /// Takes over the times and the first failure of `causes`, which are finished inputs, and becomes ready.
+  void finish(const char* name, std::span<const ref<node>> causes) noexcept;
+
+  std::vector<ref<node>> inputs_;  ///< Changed only by `finish`, under `input_lock_`.
 
  private:
-  explicit all_node(std::vector<completion_future> inputs);
+  struct abandonment final : listener {
+    ref<join_node> join;
+    void notified() noexcept override;
+  };
 
-  void notified() noexcept override;
-  ref<node> advance() override;
-  void finish() noexcept;
+  void on_last_handle() noexcept override;
 
-  std::vector<completion_future> inputs_;
-  std::size_t finished_inputs_ = 0;  ///< A prefix of the inputs. Guarded by `input_lock_`.
+  std::vector<completion_future> witnesses_;
+  abandonment abandonment_;
 };
 
 }  // namespace hc::detail

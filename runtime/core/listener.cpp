@@ -1,5 +1,7 @@
 #include "core/listener.hpp"
 
+#include "core/thread_context.hpp"
+
 #include <utility>
 
 namespace hc::detail {
@@ -15,13 +17,10 @@ void notify(listener* first) noexcept {
   listener* last = first;
   while (last->next_listener != nullptr) last = last->next_listener;
   last->next_listener = std::exchange(postponed, first);
-  if (!notifying) notify_postponed();
-}
-
-void notify_postponed() noexcept {
-  const bool nested = std::exchange(notifying, true);
+  if (std::exchange(notifying, true)) return;
+  const bookkeeping_scope no_waiting;
   while (postponed != nullptr) std::exchange(postponed, postponed->next_listener)->notified();
-  notifying = nested;
+  notifying = false;
 }
 
 }  // namespace hc::detail

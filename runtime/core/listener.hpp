@@ -21,9 +21,6 @@ class listener {
 /// returns, ahead of those postponed earlier: depth first, without recursion.
 void notify(listener* first) noexcept;
 
-/// Runs what this thread has postponed. Needed before it sleeps inside a notification.
-void notify_postponed() noexcept;
-
 class listener_list {
  public:
   /// False if the list is closed: the caller is not notified, and sees all that preceded the closing.

@@ -2,6 +2,7 @@
 
 #include "core/block_cache.hpp"
 #include "core/queue.hpp"
+#include "core/thread_context.hpp"
 #include "core/thread_pool.hpp"
 
 #include <vector>
@@ -34,18 +35,20 @@ void node::release() noexcept {
 }
 
 void node::release_handle() noexcept {
+  const bool is_join = kind_ == kind::all || kind_ == kind::any;
   std::uint64_t counts = counts_.load(std::memory_order_relaxed);
-  bool stops_witnessing = false;
+  bool has_more_to_do = false;
   std::uint64_t rest = 0;
   do {
-    // The last handle of a failed node becomes a reference, which keeps `failure_` alive for one more step.
-    stops_witnessing = (counts & is_witness) != 0 && (counts & handle_mask) == one_handle;
-    rest = counts - one_handle + (stops_witnessing ? one_reference : 0);
+    // Then the handle becomes a reference, which keeps the node alive for that.
+    has_more_to_do = (counts & handle_mask) == one_handle && (is_join || (counts & is_witness) != 0);
+    rest = counts - one_handle + (has_more_to_do ? one_reference : 0);
   } while (
       !counts_.compare_exchange_weak(counts, rest, std::memory_order_acq_rel, std::memory_order_relaxed));
 
-  if (stops_witnessing) {
-    failure_->witnesses.fetch_sub(1);
+  if (has_more_to_do) {
+    if ((counts & is_witness) != 0) failure_->witnesses.fetch_sub(1);
+    on_last_handle();
     release();
   } else if (rest == 0) {
     destroy();
@@ -55,9 +58,11 @@ void node::release_handle() noexcept {
 void node::set_failure(const failure_ptr& failed) noexcept {
   if (!failed) return;
   failure_ = failed;
-  failed->witnesses.fetch_add(1);
-  if ((counts_.fetch_or(is_witness, std::memory_order_acq_rel) & handle_mask) == 0)
-    failed->witnesses.fetch_sub(1);
+  // Counted ahead of the mark, and not even for a moment if there is no handle.
+  const int assumed = has_handles() ? 1 : 0;
+  failed->witnesses.fetch_add(assumed);
+  const int actual = (counts_.fetch_or(is_witness, std::memory_order_acq_rel) & handle_mask) != 0 ? 1 : 0;
+  failed->witnesses.fetch_add(actual - assumed);
   owner_->failures().add(failed);
 }
 
@@ -68,7 +73,6 @@ listener* node::become_ready() noexcept {
 }
 
 bool node::sleep_until_ready(ticks deadline) noexcept {
-  notify_postponed();
   spinner pace(deadline == forever ? spin_before_sleep : 0);
   while (!is_ready() && pace.pause()) {
   }
@@ -85,7 +89,11 @@ bool node::sleep_until_ready(ticks deadline) noexcept {
 }
 
 void node::wait() {
-  notify_postponed();
+  if (is_ready()) return;
+  if (this_thread_context.in_bookkeeping) {
+    throw runtime_exception(
+        "a wait in the destructor of something that a kernel captured: it would stall the queue");
+  }
   std::vector<ref<node>> prerequisites;
   while (!is_ready()) {
     node& current = prerequisites.empty() ? *this : *prerequisites.back();

@@ -78,6 +78,9 @@ class node {
   /// One step of `wait`: helps or sleeps for a while, or names a prerequisite to wait for first.
   virtual ref<node> advance() = 0;
 
+  /// Only joins are told.
+  virtual void on_last_handle() noexcept {}
+
   /// Runs when the last owner has gone.
   virtual void destroy() noexcept;
 

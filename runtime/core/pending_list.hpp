@@ -29,11 +29,11 @@ class pending_list {
     return ref<node>(newest_);
   }
 
-  /// The oldest unfinished entry that was added no later than the one numbered `number`.
-  ref<node> oldest_up_to(std::uint64_t number) noexcept {
+  /// The oldest unfinished entry, other than `ignored`, that was added no later than number `number`.
+  ref<node> oldest_up_to(std::uint64_t number, const node* ignored) noexcept {
     const std::lock_guard guard(lock_);
     node* entry = oldest_;
-    while (entry != nullptr && entry->is_ready()) entry = entry->pending_hook.newer;
+    while (entry != nullptr && (entry == ignored || entry->is_ready())) entry = entry->pending_hook.newer;
     return ref<node>(entry != nullptr && entry->pending_hook.number <= number ? entry : nullptr);
   }
 

@@ -109,15 +109,19 @@ void queue::wait() {
   failures_.throw_unobserved();
 }
 
-queue_snapshot::queue_snapshot(queue& source)
-    : queue_(&source), newest_pending_(source.pending().newest()), last_released_(source.commands().last()) {}
+queue_snapshot::queue_snapshot(queue& source, const node* ignored)
+    : queue_(&source),
+      ignored_(const_cast<node*>(ignored)),
+      newest_pending_(source.pending().newest()),
+      last_released_(source.commands().last()) {}
 
 ref<node> queue_snapshot::next_unfinished() noexcept {
   if (last_released_ && !last_released_->is_ready()) return last_released_;
   if (!newest_pending_) return nullptr;
   // The newest first: in a chain, all the others have ended by then.
-  if (!newest_pending_->is_ready()) return newest_pending_;
-  if (ref<node> older = queue_->pending().oldest_up_to(newest_pending_->pending_hook.number)) return older;
+  if (newest_pending_.get() != ignored_.get() && !newest_pending_->is_ready()) return newest_pending_;
+  if (ref<node> older = queue_->pending().oldest_up_to(newest_pending_->pending_hook.number, ignored_.get()))
+    return older;
 
   // Once more for what those continuations launched.
   newest_pending_ = nullptr;

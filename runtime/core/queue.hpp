@@ -59,13 +59,22 @@ class queue final : public counted, private listener {
 /// The work that a queue holds at one moment: released commands, held-back ones and host continuations.
 class queue_snapshot {
  public:
-  explicit queue_snapshot(queue& source);
+  explicit queue_snapshot(queue& source, const node* ignored = nullptr);
 
   /// A part of that work that has not ended; null when all of it has.
   ref<node> next_unfinished() noexcept;
 
+  queue& source() const noexcept { return *queue_; }
+
+  /// Whether it holds work on the host, which may yet submit more.
+  bool has_host_work() const noexcept { return static_cast<bool>(newest_pending_); }
+
+  /// Narrows it to the commands that are in the stream.
+  void drop_host_work() noexcept { newest_pending_ = nullptr; }
+
  private:
   ref<queue> queue_;
+  ref<node> ignored_;
   ref<node> newest_pending_;
   ref<node> last_released_;
 };

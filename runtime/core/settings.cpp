@@ -23,7 +23,7 @@ struct variable_value {
   static std::optional<std::uint64_t> parse(std::string_view digits) {
     std::uint64_t number = 0;
     const char* const last = digits.data() + digits.size();
-    const auto [end, error] = std::from_chars(digits.data(), last, number);
+    const auto [end, error] = std::from_chars(last - digits.size(), last, number);
     if (error != std::errc() || end != last) return std::nullopt;
     return number;
   }

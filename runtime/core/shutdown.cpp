@@ -1,6 +1,6 @@
 #include "core/shutdown.hpp"
 
-#include "core/queue.hpp"
+#include "core/pending_work.hpp"
 #include "core/thread_context.hpp"
 #include "profile/profiler.hpp"
 
@@ -17,36 +17,43 @@ std::atomic<bool> exiting = false;
 std::atomic<int> driver_calls = 0;
 std::atomic<pid_t> runtime_process = 0;
 
-/// Continuations may submit more, so it goes round until it finds nothing.
+/// False in a forked child, which has none of the threads, and where the exit would wait for itself.
+bool can_drain() {
+  return getpid() == runtime_process.load() && !this_thread_context.in_kernel &&
+         this_thread_context.continuation == nullptr;
+}
+
+/// Continuations may submit more, so it goes round until a scan finds nothing.
 void drain_all_queues() {
-  for (bool found_work = true; found_work;) {
-    found_work = false;
-    for (const ref<queue>& each : queue::all()) {
-      queue_snapshot earlier(*each);
-      while (const ref<node> unfinished = earlier.next_unfinished()) {
-        unfinished->wait();
-        found_work = true;
-      }
+  while (can_drain() && !pending_work::is_known_idle()) {
+    for (queue_snapshot& busy : pending_work::scan()) {
+      while (const ref<node> unfinished = busy.next_unfinished()) unfinished->wait();
     }
   }
 }
 
 void on_exit() {
-  // A forked child has none of the threads, and the profile is its parent's.
   if (getpid() != runtime_process.load() || exiting.load()) return;
-  const bool would_wait_for_itself =
-      this_thread_context.in_kernel || this_thread_context.continuation != nullptr;
-  if (!would_wait_for_itself) drain_all_queues();
+  drain_all_queues();
   exiting.store(true);
-  while (!would_wait_for_itself && driver_calls.load() != 0) std::this_thread::yield();
+  while (can_drain() && driver_calls.load() != 0) std::this_thread::yield();
   profile::finish();
 }
+
+/// The main thread's locals die before any static object, which pending work may still use.
+struct early_drain {
+  early_drain() = default;
+  early_drain(const early_drain&) = delete;
+  early_drain& operator=(const early_drain&) = delete;
+  ~early_drain() { drain_all_queues(); }
+};
 
 }  // namespace
 
 void drain_at_exit() {
   runtime_process.store(getpid());
   std::atexit(on_exit);
+  if (gettid() == getpid()) thread_local const early_drain on_main_thread;
 }
 
 void unless_exiting(const std::function<void()>& give_back) noexcept {

@@ -4,6 +4,7 @@
 #include <hc/exception.hpp>
 
 #include <string>
+#include <utility>
 
 namespace hc::detail {
 
@@ -11,6 +12,7 @@ class node;
 
 struct thread_context {
   bool in_kernel = false;
+  bool in_bookkeeping = false;
   const node* continuation = nullptr;
 };
 
@@ -23,6 +25,18 @@ class kernel_scope {
   kernel_scope(const kernel_scope&) = delete;
   kernel_scope& operator=(const kernel_scope&) = delete;
   ~kernel_scope() { this_thread_context.in_kernel = false; }
+};
+
+/// Marks the calling thread as one that other work is waiting on, so that it must not wait itself.
+class bookkeeping_scope {
+ public:
+  bookkeeping_scope() noexcept : was_inside_(std::exchange(this_thread_context.in_bookkeeping, true)) {}
+  bookkeeping_scope(const bookkeeping_scope&) = delete;
+  bookkeeping_scope& operator=(const bookkeeping_scope&) = delete;
+  ~bookkeeping_scope() { this_thread_context.in_bookkeeping = was_inside_; }
+
+ private:
+  bool was_inside_;
 };
 
 /// A GPU could not do it, and on a CPU it could deadlock the pool.

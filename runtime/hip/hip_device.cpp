@@ -44,7 +44,7 @@ hip_device::hip_device(int ordinal, const hipDeviceProp_t& facts)
 /// Makes driver calls with this device current, and turns their errors into the user's.
 template <class Calls>
 auto hip_device::on_device(const char* operation, Calls calls) {
-  if (const failure_ptr faulted = fault()) std::rethrow_exception(faulted->error);
+  if (fault()) std::rethrow_exception(fault());
   try {
     const device_scope current(ordinal_);
     return calls();
@@ -81,7 +81,7 @@ ref<stream> hip_device::adopt_stream(void* native_stream) {
 }
 
 void hip_device::prepare(command& next) {
-  if (const failure_ptr faulted = fault()) return next.doom(faulted);
+  if (fault()) return;
   try {
     if (auto* const launch = std::get_if<launch_work>(&next.task())) {
       prepare_launch(next, *launch);
@@ -164,7 +164,7 @@ void hip_device::free(void* allocation, std::size_t /*bytes*/, memory kind) noex
 void hip_device::report_fault(const driver_error& cause) noexcept {
   const std::unique_lock guard(fault_mutex_);
   if (has_faulted_.load(std::memory_order_relaxed)) return;
-  fault_ = make_failure(accelerator_view_removed(
+  fault_ = std::make_exception_ptr(accelerator_view_removed(
       text("device fault on ", info().name, ": ", cause.call, " failed with ", explain(cause.status)),
       static_cast<int>(cause.status)));
   has_faulted_.store(true, std::memory_order_release);

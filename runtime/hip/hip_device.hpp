@@ -38,8 +38,8 @@ class hip_device final : public device {
   staging_pool& staging() noexcept { return staging_; }
   void watch(hip_stream& busy) noexcept { monitor_->watch(busy); }
 
-  /// The failure of every command that was unfinished at the first fault, or comes after it; else null.
-  failure_ptr fault() const noexcept {
+  /// The error of every command that was unfinished at the first fault, or comes after it; else null.
+  std::exception_ptr fault() const noexcept {
     return has_faulted_.load(std::memory_order_acquire) ? fault_ : nullptr;
   }
   void report_fault(const driver_error& cause) noexcept;
@@ -72,7 +72,7 @@ class hip_device final : public device {
 
   std::shared_mutex fault_mutex_;
   std::atomic<bool> has_faulted_ = false;
-  failure_ptr fault_;
+  std::exception_ptr fault_;
 };
 
 }  // namespace hc::detail::hip

@@ -203,12 +203,15 @@ void hip_stream::finish_first(flight& first) noexcept {
   }
 
   // After a fault an event may still count as pending, so it cannot be used again.
-  const failure_ptr faulted = device_.fault();
-  if (!faulted) {
+  if (const std::exception_ptr fault = device_.fault()) {
+    // Each queue reports it, and again for what was submitted since.
+    if (!fault_ || fault_->delivered.load()) fault_ = std::make_shared<failure>(fault);
+    first.failed = fault_;
+  } else {
     device_.events(true).give_back(first.begin);
     device_.events(work->is_timed()).give_back(first.end);
   }
-  work->finish(times, faulted ? faulted : first.failed);
+  work->finish(times, first.failed);
 
   const std::lock_guard guard(mutex_);
   flights_.pop_front();

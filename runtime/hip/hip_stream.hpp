@@ -73,6 +73,7 @@ class hip_stream final : public stream {
   std::atomic<bool> is_polled_ = false;
   std::size_t completed_ = 0;  ///< A prefix of the flights.
   ticks last_end_ = 0;
+  failure_ptr fault_;
 };
 
 }  // namespace hc::detail::hip

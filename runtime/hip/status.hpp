@@ -37,24 +37,30 @@ inline void check(hipError_t status, const char* call) {
   if (!succeeds(status)) throw driver_error(call, status);
 }
 
-/// Makes a device current, and puts the user's back.
+/// Makes a device current, and exempts the thread from the user's graph captures, which would forbid even an
+/// event query. Puts both settings back.
 class device_scope {
  public:
   explicit device_scope(int ordinal) {
     int current = 0;
     check(hipGetDevice(&current), "hipGetDevice");
-    if (current == ordinal) return;
-    check(hipSetDevice(ordinal), "hipSetDevice");
-    previous_ = current;
+    if (current != ordinal) {
+      check(hipSetDevice(ordinal), "hipSetDevice");
+      previous_ = current;
+    }
+    is_relaxed_ = succeeds(hipThreadExchangeStreamCaptureMode(&capture_mode_));
   }
   device_scope(const device_scope&) = delete;
   device_scope& operator=(const device_scope&) = delete;
   ~device_scope() {
+    if (is_relaxed_) ignore(hipThreadExchangeStreamCaptureMode(&capture_mode_));
     if (previous_ >= 0) ignore(hipSetDevice(previous_));
   }
 
  private:
   int previous_ = -1;
+  hipStreamCaptureMode capture_mode_ = hipStreamCaptureModeRelaxed;
+  bool is_relaxed_ = false;
 };
 
 }  // namespace hc::detail::hip

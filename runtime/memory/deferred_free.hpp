@@ -8,7 +8,7 @@ namespace hc::detail {
 /// Frees now if no queue has work, and otherwise once all the work that is there now has ended.
 void free_after_pending_work(const allocation& dropped);
 
-/// Waits until the deferred frees have happened, unless `owner` has none or the wait could deadlock.
+/// Waits until the deferred frees have happened, if `owner` has any. Gives up on those behind idle host work.
 void reclaim_deferred_frees(const device& owner);
 
 }  // namespace hc::detail

@@ -151,5 +151,24 @@ TEST(checked, runs_a_queued_command_whose_input_fails) {
   EXPECT_EQ(counter[0], 1);
 }
 
+TEST(checked, a_continuation_reuses_what_it_frees_and_a_stuck_one_causes_no_hang) {
+  in_new_process({{"HC_DEVICE", "checked"}, {"HC_CHECK_MEMORY", "1M"}}, [] {
+    const auto take_all = [] { return hc::allocate<char>(1 << 20, hc::memory::device); };
+    const auto fill_and_free = [&] {
+      for (int round = 0; round < 5; ++round) {
+        char* const block = take_all();
+        new_queue().fill_async(block, 0, 1 << 20);
+        hc::deallocate(block);
+      }
+    };
+    EXPECT_NO_THROW(hc::completion_future().then(fill_and_free).get());
+
+    char* const block = take_all();
+    const host_gate stuck;
+    hc::deallocate(block);
+    EXPECT_THROW(take_all(), hc::out_of_memory);
+  });
+}
+
 }  // namespace
 }  // namespace test

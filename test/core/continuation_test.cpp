@@ -263,5 +263,22 @@ HC_TEST(chain, of_values_that_hold_futures_dies_in_constant_stack) {
   EXPECT_TRUE(eventually([&] { return witness.use_count() == 1; }));
 }
 
+HC_TEST(continuation, the_destructor_of_its_value_may_wait) {
+  const hc::accelerator_view queue = new_queue();
+  std::latch destroyed(2);
+  const auto waits_when_dying = [&] {
+    return std::shared_ptr<void>(nullptr, [&](void* /*nothing*/) {
+      queue.wait();
+      destroyed.count_down();
+    });
+  };
+  host_gate shut;
+  const hc::completion_future start = shut.future().then_marker(queue);
+  start.then(waits_when_dying).then(nothing, grid_on(queue));
+  hc::when_all(start.then(waits_when_dying)).then([] {});
+  shut.open();
+  EXPECT_TRUE(eventually([&] { return destroyed.try_wait(); }));
+}
+
 }  // namespace
 }  // namespace test

@@ -126,5 +126,17 @@ HC_TEST(failure, of_a_loser_of_when_any_goes_to_its_queue) {
   EXPECT_ERROR(std::logic_error, queue.wait(), "the cause");
 }
 
+HC_TEST(failure, is_not_hidden_by_a_dropped_join) {
+  const hc::accelerator_view queue = new_queue();
+  const host_gate never;
+  hc::when_all(hc::when_all(queue.create_marker().then(fail), never.future()));
+  EXPECT_ERROR(std::logic_error, queue.wait(), "the cause");
+  for (int round = 0; round < 300; ++round) {
+    const auto joined = [&] { return hc::when_all(queue.create_marker().then(fail), queue.create_marker()); };
+    hc::when_any(joined(), never.future());
+    EXPECT_ERROR(std::logic_error, queue.wait(), "the cause");
+  }
+}
+
 }  // namespace
 }  // namespace test

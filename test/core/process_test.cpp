@@ -86,5 +86,15 @@ HC_TEST(environment, nonsense_is_refused_at_every_use) {
   });
 }
 
+HC_TEST(exit, finishes_pending_work_before_any_static_dies) {
+  const std::string errors = in_new_process({{"HC_DEVICE", "checked"}, {"HC_CHECK_DELAY", "10000000"}}, [] {
+    const hc::accelerator_view queue = new_queue();
+    static const std::shared_ptr<void> late_static(nullptr,
+                                                   [](void* /*nothing*/) { std::fputs("static", stderr); });
+    queue.create_marker().then([] { std::fputs("work, ", stderr); });
+  });
+  EXPECT_EQ(errors, "work, static");
+}
+
 }  // namespace
 }  // namespace test

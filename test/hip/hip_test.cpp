@@ -233,6 +233,10 @@ TEST(hip, a_fault_fails_every_pending_future_of_that_gpu) {
     }
     for (const hc::completion_future& future : pending) expect_fault(future);
     expect_fault(nothing({}));
+    for (int round = 0; round < 2; ++round) {
+      nothing({});
+      EXPECT_THROW(hc::accelerator().get_default_view().wait(), hc::accelerator_view_removed);
+    }
     EXPECT_THROW(new_queue(), hc::accelerator_view_removed);
     EXPECT_NO_THROW(earlier.get());
     EXPECT_NO_THROW(nothing(grid_on(queue_on("hip:1"))).get());

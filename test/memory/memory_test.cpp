@@ -181,5 +181,22 @@ HC_TEST(fill, sets_exactly_its_elements_of_any_size) {
   expect_fill(std::array<int, 5000>{1, 2, 3}, 7);
 }
 
+HC_TEST(deallocate, is_deferred_past_what_an_earlier_continuation_launches) {
+  in_new_process({{"HC_DEVICE", "checked"}, {"HC_CHECK_DELAY", "40000"}}, [] {
+    int* const number = hc::allocate<int>(1);
+    *number = 7;
+    int seen = 0;
+    host_gate shut;
+    const auto launched = shut.future().then([&] {
+      return std::vector{
+          hc::parallel_for_each(new_queue(), hc::extent<1>(1), [&](hc::index<1>) { seen = *number; })};
+    });
+    hc::deallocate(number);
+    shut.open();
+    EXPECT_TRUE(ends_unaided(launched.get().front()));
+    EXPECT_EQ(seen, 7);
+  });
+}
+
 }  // namespace
 }  // namespace test

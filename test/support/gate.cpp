@@ -38,7 +38,17 @@ void gate::open() const { __atomic_store_n(&flags_[is_open], 1, __ATOMIC_RELEASE
 host_gate::host_gate()
     : future_(hc::completion_future().then([opened = promise_.get_future()]() mutable { opened.get(); })) {}
 
+host_gate::~host_gate() {
+  if (!is_settled_) open();
+}
+
+void host_gate::open() {
+  is_settled_ = true;
+  promise_.set_value();
+}
+
 void host_gate::fail(const char* message) {
+  is_settled_ = true;
   promise_.set_exception(std::make_exception_ptr(std::logic_error(message)));
 }
 

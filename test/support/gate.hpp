@@ -31,14 +31,18 @@ class gate {
 class host_gate {
  public:
   host_gate();
+  host_gate(const host_gate&) = delete;
+  host_gate& operator=(const host_gate&) = delete;
+  ~host_gate();
 
   const hc::completion_future& future() const { return future_; }
-  void open() { promise_.set_value(); }
+  void open();
 
   /// The future fails with `std::logic_error(message)`.
   void fail(const char* message);
 
  private:
+  bool is_settled_ = false;
   std::promise<void> promise_;
   hc::completion_future future_;
 };

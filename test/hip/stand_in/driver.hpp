@@ -82,6 +82,7 @@ driver_state& driver();
 hipDeviceProp_t facts_of(int device);
 
 inline thread_local int current_device = 0;
+inline thread_local hipStreamCaptureMode capture_mode = hipStreamCaptureModeGlobal;
 inline thread_local bool is_in_callback = false;
 
 /// One API call: holds the lock, and applies what is common to all calls.

@@ -78,6 +78,12 @@ hipError_t hipStreamCreateWithPriority(hipStream_t* created, unsigned flags, int
   });
 }
 
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode) {
+  const api_call call(__func__);
+  std::swap(*mode, stand_in::capture_mode);
+  return hipSuccess;
+}
+
 hipError_t hipStreamDestroy(hipStream_t stream) {
   api_call call(__func__);
   return call.perform(
@@ -163,6 +169,8 @@ hipError_t hipEventQuery(hipEvent_t event) {
   api_call call(__func__);
   return call.perform([&] {
     call.require(call.use(event).device == stand_in::current_device, "the event's device is not current");
+    call.require(stand_in::capture_mode == hipStreamCaptureModeRelaxed,
+                 "it would break another thread's capture");
     return !event->latest || event->latest->time ? hipSuccess : hipErrorNotReady;
   });
 }

@@ -14,6 +14,7 @@ enum hipError_t {
   hipErrorIllegalAddress = 700,
   hipErrorUnknown = 999,
 };
+enum hipStreamCaptureMode { hipStreamCaptureModeGlobal, hipStreamCaptureModeRelaxed };
 enum hipMemcpyKind { hipMemcpyDefault = 4 };
 enum hipMemoryType {
   hipMemoryTypeUnregistered,
@@ -77,6 +78,7 @@ hipError_t hipSetDevice(int device);
 hipError_t hipDeviceGetStreamPriorityRange(int* lowest, int* highest);
 
 hipError_t hipStreamCreateWithPriority(hipStream_t* created, unsigned flags, int priority);
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode* mode);
 hipError_t hipStreamDestroy(hipStream_t stream);
 hipError_t hipStreamQuery(hipStream_t stream);
 hipError_t hipStreamSynchronize(hipStream_t stream);

@@ -1,0 +1,21 @@
+#include "core/pending_work.hpp"
+
+#include "core/thread_context.hpp"
+
+namespace hc::detail {
+
+std::vector<queue_snapshot> pending_work::scan() {
+  std::uint64_t this_scan = scans_.fetch_add(1);
+  state_.store(this_scan);
+  std::vector<queue_snapshot> busy;
+  for (const ref<queue>& each : queue::all()) {
+    queue_snapshot earlier(*each, this_thread_context.continuation);
+    if (earlier.next_unfinished()) busy.push_back(std::move(earlier));
+  }
+  // It fails if anything was submitted meanwhile, perhaps to a queue that the scan had passed.
+  if (busy.empty() && this_thread_context.continuation == nullptr)
+    state_.compare_exchange_strong(this_scan, idle);
+  return busy;
+}
+
+}  // namespace hc::detail
