@@ -1,5 +1,9 @@
-add_executable(saxpy)
-hc_kernel_sources(saxpy saxpy.cpp)
+set(hc_small_examples buffer_orders heat linked_list priced_records saxpy)
+set(hc_small_examples ${hc_small_examples} PARENT_SCOPE)
+foreach(example ${hc_small_examples})
+  add_executable(${example})
+  hc_kernel_sources(${example} ${example}.cpp)
+endforeach()
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)

@@ -5,6 +5,7 @@ add_library(hc_runtime_objects OBJECT
   checked/checked_device.cpp
   checked/checked_stream.cpp
   checked/execute.cpp
+  checked/residency.cpp
   core/accelerator.cpp
   core/accelerator_view.cpp
   core/block_cache.cpp
@@ -29,9 +30,24 @@ add_library(hc_runtime_objects OBJECT
   cpu/cpu_stream.cpp
   cpu/pieces.cpp
   memory/allocate.cpp
-  memory/allocation_table.cpp
+  memory/buffer.cpp
+  memory/capture.cpp
+  memory/coherence.cpp
   memory/deferred_free.cpp
+  memory/eviction.cpp
+  memory/heap.cpp
+  memory/hints.cpp
+  memory/host_access.cpp
+  memory/lanes.cpp
+  memory/region.cpp
+  memory/room.cpp
+  memory/storage.cpp
+  memory/subscript.cpp
   memory/transfer.cpp
+  memory/view_copy.cpp
+  memory/view_errors.cpp
+  memory/view_uses.cpp
+  memory/views.cpp
   profile/escape.cpp
   profile/profiler.cpp
   profile/summary.cpp

@@ -3,6 +3,7 @@
 # What the scripts share: installing packages, finding a GPU, and building a preset.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/hc
 
 build_packages=(g++ cmake ninja-build ccache)
 example_packages=(pkg-config libpng-dev libturbojpeg0-dev libexif-dev)
@@ -48,7 +49,7 @@ has_nvcc() { [[ $(nvcc --version 2>/dev/null) =~ release\ (1[2-9]|[2-9][0-9])\. 
 
 # Puts nvcc 12 or later on the PATH: one that is installed, else the distribution's, else conda-forge's.
 need_nvcc() {
-  local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/hc/cuda folder
+  local prefix=$cache/cuda folder
   has_nvcc && return
   for folder in "${CUDA_HOME:-/usr/local/cuda}/bin" "$prefix/bin"; do
     [[ -x $folder/nvcc ]] && export PATH=$folder:$PATH && has_nvcc && return
@@ -61,6 +62,15 @@ need_nvcc() {
     export PATH=$prefix/bin:$PATH
   fi
   has_nvcc
+}
+
+# The tests of the mdspan conversions are skipped without it, and only conda-forge has it.
+offer_mdspan() {
+  if [[ ! -d $cache/mdspan ]] && command -v micromamba >/dev/null; then
+    say "Installing from conda-forge into $cache/mdspan: mdspan"
+    micromamba create -q -y -p "$cache/mdspan" -c conda-forge mdspan >&2 || say "That failed; going on without it."
+  fi
+  export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$cache/mdspan
 }
 
 # Sets `preset` to the build for the best accelerator present, and installs its compiler.

@@ -11,8 +11,10 @@ set(kernel_sources
   core/grid_launch_test.cpp
   core/huge_grid_test.cpp
   core/parallel_for_each_test.cpp
+  memory/view_test.cpp
   support/gate.cpp
-  support/kernels.cpp)
+  support/kernels.cpp
+  support/views.cpp)
 add_library(hc_test_objects OBJECT
   core/cpu_only_file.cpp
   checked/checked_test.cpp
@@ -22,13 +24,25 @@ add_library(hc_test_objects OBJECT
   core/queue_test.cpp
   core/times_test.cpp
   cpu/cpu_test.cpp
+  memory/buffer_test.cpp
+  memory/coherence_model_test.cpp
+  memory/coherence_test.cpp
   memory/memory_test.cpp
+  memory/pointer_test.cpp
   profile/profile_test.cpp
   support/main.cpp
   support/test.cpp)
 target_include_directories(hc_test_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_features(hc_test_objects PUBLIC cxx_std_20)
 target_link_libraries(hc_test_objects PUBLIC GTest::gtest nlohmann_json::nlohmann_json)
+
+find_path(HC_MDSPAN_INCLUDE_DIR experimental/mdspan PATH_SUFFIXES include)
+if(HC_MDSPAN_INCLUDE_DIR)
+  target_sources(hc_test_objects PRIVATE memory/mdspan_test.cpp)
+  target_include_directories(hc_test_objects SYSTEM PRIVATE ${HC_MDSPAN_INCLUDE_DIR})
+else()
+  hc_report_skipped("the mdspan tests" "conda-forge's mdspan")
+endif()
 
 function(hc_add_test name program filter environment)
   add_test(NAME ${name} COMMAND ${program} --gtest_filter=${filter} --gtest_brief=1 ${ARGN})
@@ -45,14 +59,14 @@ if(NOT HC_SANITIZE)
   target_link_libraries(hc_tests PRIVATE hc_test_objects)
   hc_kernel_sources(hc_tests ${kernel_sources})
   set(suite hc_tests)
+  hc_add_test(cpu hc_tests "-${huge}" HC_DEVICE=cpu)
+  hc_add_test(cpu.one_thread hc_tests "-${huge}" "HC_DEVICE=cpu;HC_THREADS=1")
   hc_add_test(cpu.huge_grids hc_tests ${huge} HC_DEVICE=cpu)
 else()
   # The stand-in's program holds the CPU back ends too, which saves a second slow build.
   set(suite hc_stand_in_tests)
 endif()
 
-hc_add_test(cpu ${suite} "-${huge}:${internal}" HC_DEVICE=cpu)
-hc_add_test(cpu.one_thread ${suite} "-${huge}:${internal}" "HC_DEVICE=cpu;HC_THREADS=1")
 hc_add_test(cpu.seven_threads ${suite} "-${huge}:${internal}" "HC_DEVICE=cpu;HC_THREADS=7")
 hc_add_test(checked ${suite} "-${huge}:${internal}" HC_DEVICE=checked)
 
@@ -63,11 +77,19 @@ if(HC_GPU STREQUAL "none")
 else()
   # Loading a kernel lazily would wait for the kernels that the tests hold at gates.
   hc_add_test(gpu hc_tests "*" "HC_DEVICE=hip:0;CUDA_MODULE_LOADING=EAGER" --skip-without-gpu)
+
+  add_library(hc_pointer_holder_misuse OBJECT EXCLUDE_FROM_ALL)
+  hc_kernel_sources(hc_pointer_holder_misuse memory/pointer_holder_misuse.cpp)
+  add_test(NAME gpu_code.refuses_pointer_holder
+           COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target hc_pointer_holder_misuse)
+  set_tests_properties(gpu_code.refuses_pointer_holder PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*__host__ function")
 endif()
 
-if(TARGET saxpy)
-  add_test(NAME example.saxpy COMMAND saxpy)
-endif()
+foreach(example ${hc_small_examples})
+  add_test(NAME example.${example} COMMAND ${example})
+  add_test(NAME example.${example}.checked COMMAND ${example})
+  set_tests_properties(example.${example}.checked PROPERTIES ENVIRONMENT HC_DEVICE=checked)
+endforeach()
 if(TARGET image_pipeline)
   add_test(NAME example.image_pipeline
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/image_pipeline_check $<TARGET_FILE:image_pipeline>)

@@ -3,7 +3,6 @@
 #include <hc/hc.hpp>
 
 #include <cstdint>
-#include <memory>
 
 namespace {
 
@@ -103,8 +102,8 @@ HC_GRID_LAUNCH(draw_scene, const hc::grid_launch_parm& lp, pixel* out) {
 
 /// Dropping it is safe while kernels still use it: `deallocate` is deferred past them.
 template <class T>
-std::unique_ptr<T, void (*)(const void*)> on_device(std::size_t count) {
-  return {hc::allocate<T>(count, hc::memory::device), hc::deallocate};
+hc::unique_ptr<T> on_device(std::size_t count) {
+  return hc::allocate_unique<T>(count, hc::memory::device);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <hc/detail/platform.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,15 @@ struct accelerator_info {
   std::size_t memory_bytes = 0;            ///< The size of `memory::device`.
 };
 
+/// What has been queued since the process began, by copies and on behalf of views. A copy between two devices
+/// counts for its destination. `cpu` shares the host's memory, and counts nothing.
+struct transfer_counts {
+  std::uint64_t bytes_to_device = 0;
+  std::uint64_t bytes_to_host = 0;
+  std::uint64_t copies = 0;
+  std::uint64_t prefetches = 0;  ///< Those that the accelerator could act on.
+};
+
 /// A cheap, copyable handle to a device. Devices live as long as the process.
 class HC_API accelerator {
  public:
@@ -47,6 +57,8 @@ class HC_API accelerator {
   const std::string& name() const noexcept { return info().name; }
   std::wstring get_device_path() const;
   std::wstring get_description() const;
+
+  transfer_counts transfers() const noexcept;
 
   /// The queue that launches use when they name none. All threads share it.
   accelerator_view get_default_view() const;

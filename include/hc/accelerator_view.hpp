@@ -114,6 +114,11 @@ class HC_API accelerator_view {
     return completion_future().then_prefetch_to_host(*this, memory, bytes);
   }
 
+  /// Hints that the contents of shared memory are no longer needed. They are unspecified afterwards.
+  completion_future discard(void* memory, std::size_t bytes) const {
+    return completion_future().then_discard(*this, memory, bytes);
+  }
+
   /// The `hipStream_t` or `cudaStream_t` of a GPU queue, else null. Work put on it is ordered with the
   /// released commands, and `wait` and markers cover it.
   void* native_handle() const;

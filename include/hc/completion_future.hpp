@@ -126,6 +126,7 @@ class HC_API completion_future {
   completion_future then_prefetch(const accelerator_view& queue, const void* memory, std::size_t bytes) const;
   completion_future then_prefetch_to_host(const accelerator_view& queue, const void* memory,
                                           std::size_t bytes) const;
+  completion_future then_discard(const accelerator_view& queue, void* memory, std::size_t bytes) const;
   template <detail::fillable T>
   completion_future then_fill(const accelerator_view& queue, T* destination,
                               const std::type_identity_t<T>& value, std::size_t count) const {

@@ -22,6 +22,9 @@ namespace detail {
 HC_API void* allocate(std::size_t count, std::size_t element_bytes, std::size_t alignment, memory kind,
                       const accelerator* owner);
 
+HC_API void* allocate_in_order(std::size_t count, std::size_t element_bytes, std::size_t alignment,
+                               memory kind, const accelerator_view& queue);
+
 template <class T>
 concept allocatable = std::is_object_v<T> && !std::is_const_v<T>;
 
@@ -38,6 +41,13 @@ template <detail::allocatable T>
 template <detail::allocatable T>
 [[nodiscard]] T* allocate(std::size_t count, memory kind = memory::shared) {
   return static_cast<T*>(detail::allocate(count, sizeof(T), alignof(T), kind, nullptr));
+}
+
+/// In the queue's order: it may reuse memory that earlier commands of this queue still use, so only work that
+/// is ordered after them may touch it.
+template <detail::allocatable T>
+[[nodiscard]] T* allocate(std::size_t count, memory kind, const accelerator_view& queue) {
+  return static_cast<T*>(detail::allocate_in_order(count, sizeof(T), alignof(T), kind, queue));
 }
 
 /// Frees an allocation once the commands and host continuations submitted so far have ended, without waiting

@@ -21,6 +21,9 @@ struct for_each_body {
   static constexpr bool has_wide_rows = false;
   static constexpr int argument_count = 0;
   static const void* pointer_argument(const void* /*body*/, int /*position*/) { return nullptr; }
+  static std::span<const int> extents(const void* body) {
+    return {&static_cast<for_each_body*>(const_cast<void*>(body))->domain[0], N};
+  }
 
   extent<N> domain;
   Kernel kernel;

@@ -21,6 +21,7 @@ concept future_range = requires(Range& range) {
 template <future_range Range>
 std::vector<completion_future> collect(Range& range) {
   std::vector<completion_future> futures;
+  if constexpr (std::ranges::sized_range<Range>) futures.reserve(std::ranges::size(range));
   for (auto&& future : range) futures.push_back(future);
   return futures;
 }

@@ -1,10 +1,12 @@
 // The `checked` accelerators: the least forgiving GPU, on the CPU.
 #include "checked/checked_stream.hpp"
+#include "checked/execute.hpp"
+#include "checked/residency.hpp"
 #include "core/command.hpp"
 #include "core/device.hpp"
 #include "core/settings.hpp"
 #include "core/text.hpp"
-#include "memory/allocation_table.hpp"
+#include "memory/heap.hpp"
 #include "memory/host_memory.hpp"
 
 #include <hc/exception.hpp>
@@ -15,8 +17,8 @@
 namespace hc::detail {
 namespace {
 
-/// A NaN as a float or a double, -1 as an integer, and an address that faults.
-constexpr int poison_byte = 0xFF;
+using checked::poison_byte;
+using checked::residency;
 
 class checked_device final : public device {
  public:
@@ -38,17 +40,32 @@ class checked_device final : public device {
   void* allocate(std::size_t bytes, memory kind) override {
     if (kind == memory::device ? !reserve(bytes) : bytes > physical_memory_bytes()) return nullptr;
     void* const block = allocate_on_host(bytes);
+    if (block != nullptr && kind == memory::shared) residency::instance().add(block, bytes);
     if (block != nullptr) return std::memset(block, poison_byte, bytes);
     if (kind == memory::device) used_bytes_ -= bytes;
     return nullptr;
   }
 
   void free(void* allocation, std::size_t bytes, memory kind) noexcept override {
+    if (kind == memory::shared) residency::instance().remove(allocation);
     std::memset(allocation, poison_byte, bytes);
     // Keeps the compiler from dropping stores to memory that is about to be freed.
     asm volatile("" : : "r"(allocation) : "memory");
     std::free(allocation);
     if (kind == memory::device) used_bytes_ -= bytes;
+  }
+
+  void advise(const void* start, std::size_t /*bytes*/, memory /*kind*/, advice use) override {
+    residency::instance().advise(start, use);
+  }
+
+  void set_priority(const void* start, std::size_t /*bytes*/, memory_priority priority) override {
+    residency::instance().set_priority(start, priority);
+  }
+
+  device* location_of(const void* pointer, device& host) override {
+    device* const place = residency::instance().location_of(pointer);
+    return place != nullptr ? place : &host;
   }
 
  private:
@@ -70,7 +87,7 @@ class checked_device final : public device {
   /// Empty if a GPU could use the pointer.
   std::string why_unreachable(const void* pointer) const {
     if (pointer == nullptr) return {};
-    const auto known = allocation_table::instance().find(pointer);
+    const auto known = heap::instance().find(pointer);
     if (!known)
       return text("(", pointer, ") is out of a GPU's reach: it is not from hc::allocate, or was freed");
     if (known->kind != memory::device || known->owner == this) return {};
@@ -94,6 +111,7 @@ class checked_device final : public device {
 device& make_checked_device(int ordinal) {
   return *new checked_device({.name = ordinal == 0 ? "checked" : text("checked:", ordinal),
                               .description = "The least forgiving GPU, on the CPU",
+                              .supports_prefetch = true,
                               .compute_units = 1,
                               .wavefront_size = process_settings().check_wavefront,
                               .max_group_size = 1024,

@@ -21,7 +21,7 @@ void run(command& next) noexcept {
   failure_ptr failed;
   const ticks began = now();
   try {
-    execute(next.task(), seed_of(next));
+    execute(next, seed_of(next));
   } catch (...) {
     failed = current_failure();
   }
@@ -60,9 +60,7 @@ ref<node> checked_stream::help(command& awaited) {
     state_->changed.notify_one();
   }
   const ref<command> first(state_->commands.first());
-  if (!state_->is_running && first->input() != nullptr && !first->input()->is_ready()) {
-    return ref<node>(first->input());
-  }
+  if (node* const blocker = state_->is_running ? nullptr : first->blocker()) return ref<node>(blocker);
   guard.unlock();
   first->sleep_until_ready();
   return nullptr;
@@ -74,9 +72,9 @@ void checked_stream::shared_state::serve() noexcept {
     changed.wait(guard, [this] { return is_closed || commands.first() != nullptr; });
     if (is_closed) return;
     command& next = *commands.first();
-    if (node* const input = next.input()) {
+    while (node* const blocker = next.blocker()) {
       guard.unlock();
-      input->sleep_until_ready();
+      blocker->sleep_until_ready();
       guard.lock();
     }
     if (now() < next.in_stream.due) {

@@ -53,6 +53,11 @@ std::wstring accelerator::get_device_path() const {
 
 std::wstring accelerator::get_description() const { return widen(info().description); }
 
+transfer_counts accelerator::transfers() const noexcept {
+  const auto& counts = device_->transfers;
+  return {counts.bytes_to_device, counts.bytes_to_host, counts.copies, counts.prefetches};
+}
+
 accelerator_view accelerator::get_default_view() const {
   return access::adopt(*detail::ref(&detail::default_queue(*device_)).detach());
 }

@@ -8,31 +8,26 @@
 #include "core/thread_context.hpp"
 #include "profile/profiler.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
 
 namespace hc::detail {
-namespace {
-
-std::size_t bytes_moved(const work& task) {
-  if (const auto* copy = std::get_if<copy_work>(&task)) return copy->bytes;
-  if (const auto* fill = std::get_if<fill_work>(&task)) return fill->bytes;
-  return 0;
-}
-
-}  // namespace
 
 std::string describe(profile::activity activity, const profile::name& name, const queue& owner) {
   return text(activity == profile::activity::kernel ? "launch of " : "", name.str(), " on ",
               owner.accelerator().info().name);
 }
 
-completion_future submit(queue& owner, const completion_future& after, const command_request& request) {
+completion_future submit(queue& owner, const completion_future& after, const command_request& request,
+                         std::unique_ptr<data_use> uses) {
   refuse_inside_kernel("a command");
   node_storage storage(sizeof(command),
                        node_storage::room_for(request.payload) + node_storage::room_for(request.name));
   void* const payload = storage.take(request.payload);
-  if (request.payload.move != nullptr) {
+  if (request.payload.copy != nullptr) {
+    uses = copy_binding_views(request.payload, request.payload_source, payload, owner.accelerator());
+  } else if (request.payload.move != nullptr) {
     request.payload.move(request.payload_source, payload);
   } else if (request.payload.size != 0) {
     std::memcpy(payload, request.payload_source, request.payload.size);
@@ -41,6 +36,7 @@ completion_future submit(queue& owner, const completion_future& after, const com
   auto& created = storage.build<command>(owner, request, name, payload);
   completion_future future = access::adopt(created);
   auto self = ref<command>::adopt(&created);
+  created.uses_ = std::move(uses);
 
   owner.accelerator().prepare(created);
   created.depend_on(after);
@@ -78,6 +74,20 @@ node* command::input() const noexcept { return access::node_of(input_); }
 std::span<const ref<command>> command::events() const noexcept {
   if (!dependencies_) return {};
   return dependencies_->events;
+}
+
+node* command::blocker() noexcept {
+  if (node* const first = input(); first != nullptr && !first->is_ready()) return first;
+  for (const std::span<const hazard> all = hazards(); finished_hazards_ < all.size(); ++finished_hazards_) {
+    if (!all[finished_hazards_].earlier->is_ready()) return all[finished_hazards_].earlier.get();
+  }
+  return nullptr;
+}
+
+ticks command::unblocked_at() const noexcept {
+  ticks latest = input() != nullptr ? input()->times().end : 0;
+  for (const hazard& each : hazards()) latest = std::max(latest, each.earlier->times().end);
+  return latest;
 }
 
 std::string command::description() const { return describe(activity_, name_, owner()); }
@@ -154,6 +164,7 @@ void command::notified() noexcept {
 
 listener* command::release_to_stream() noexcept {
   if (is_timed_) submitted_at_ = now();
+  if (uses_) uses_->bind(*this);
   owner().commands().submit(*this);
   return followers_.close();
 }
@@ -172,28 +183,44 @@ ref<node> command::advance() {
   return nullptr;
 }
 
+failure_ptr command::inherited_failure() const noexcept {
+  if (input() != nullptr && input()->failed()) return input()->failed();
+  for (const hazard& each : hazards()) {
+    if (each.carries_failure && each.earlier->failed()) return each.earlier->failed();
+  }
+  return doom_;
+}
+
+void command::add_to_profile() const noexcept {
+  std::vector<profile::position> sources;
+  if (input() != nullptr) sources.push_back(input()->trace_position());
+  for (const hazard& each : hazards()) {
+    if (each.earlier.get() != input() && &each.earlier->owner() != &owner())
+      sources.push_back(each.earlier->trace_position());
+  }
+  profile::add({.kind = activity_,
+                .title = name_,
+                .accelerator = owner().accelerator().info().name,
+                .place = trace_position(),
+                .submitted = submitted_at_,
+                .bytes = bytes_moved(task_),
+                .outcome = is_skipped_ ? profile::outcome::skipped
+                           : failed()  ? profile::outcome::failed
+                                       : profile::outcome::done,
+                .sources = sources});
+}
+
 void command::finish(time_span measured, const failure_ptr& own_failure) noexcept {
   const bookkeeping_scope no_waiting;
   times_ = measured;
   if (is_skipped_ || std::holds_alternative<marker_work>(task_)) times_.begin = times_.end;
   destroy_payload();
 
-  const node* const before = input();
-  set_failure(before != nullptr && before->failed() ? before->failed() : doom_ ? doom_ : own_failure);
-  if (profile::is_on()) {
-    const profile::position source = before != nullptr ? before->trace_position() : profile::position{};
-    profile::add({.kind = activity_,
-                  .title = name_,
-                  .accelerator = owner().accelerator().info().name,
-                  .place = trace_position(),
-                  .submitted = submitted_at_,
-                  .bytes = bytes_moved(task_),
-                  .outcome = is_skipped_ ? profile::outcome::skipped
-                             : failed()  ? profile::outcome::failed
-                                         : profile::outcome::done,
-                  .sources = {&source, before != nullptr ? 1U : 0U}});
-  }
-  if (before != nullptr) {
+  const failure_ptr inherited = inherited_failure();
+  set_failure(inherited ? inherited : own_failure);
+  if (profile::is_on()) add_to_profile();
+  uses_.reset();
+  if (input() != nullptr) {
     dependencies_.reset();
     completion_future dropped;
     const std::lock_guard guard(input_lock_);

@@ -1,6 +1,7 @@
 // A launch, copy, fill, prefetch or marker, from the call to its end.
 #pragma once
 
+#include "core/data_use.hpp"
 #include "core/node.hpp"
 #include "core/work.hpp"
 
@@ -29,8 +30,10 @@ inline command_request marker_request() noexcept {
 /// "launch of saxpy on hip:0", the start of every message about a command.
 std::string describe(profile::activity activity, const profile::name& name, const queue& owner);
 
-/// The one submission path: queues the command behind `after`, or holds it back.
-completion_future submit(queue& owner, const completion_future& after, const command_request& request);
+/// The one submission path: queues the command behind `after`, or holds it back. A kernel's `uses` are found
+/// in its body.
+completion_future submit(queue& owner, const completion_future& after, const command_request& request,
+                         std::unique_ptr<data_use> uses = nullptr);
 
 class command final : public node, private listener {
  public:
@@ -46,6 +49,17 @@ class command final : public node, private listener {
   /// The unfinished commands that `input()` consists of. Valid until `finish`.
   std::span<const ref<command>> events() const noexcept;
 
+  /// Earlier commands that use the same data. Valid until `finish`.
+  std::span<const hazard> hazards() const noexcept {
+    return uses_ ? uses_->hazards() : std::span<const hazard>();
+  }
+
+  /// The input or a hazard that is unfinished; null once there is none. For one thread at a time.
+  node* blocker() noexcept;
+
+  /// When the last of those ended, as far as they were timed.
+  ticks unblocked_at() const noexcept;
+
   /// Whether its stream must measure it.
   bool is_timed() const noexcept { return is_timed_; }
 
@@ -54,7 +68,7 @@ class command final : public node, private listener {
 
   std::string description() const;
 
-  /// From `device::prepare`: the command keeps its place, does nothing, and fails.
+  /// Before it enters its stream: the command keeps its place, does nothing, and fails.
   void doom(failure_ptr cause) noexcept;
 
   /// From the stream, once `input()` has failed: the command does nothing.
@@ -67,8 +81,9 @@ class command final : public node, private listener {
   struct stream_hook {
     command* next = nullptr;
     std::uint64_t sequence = 0;
-    ticks due = 0;          ///< On `checked`: when it may start.
-    void* event = nullptr;  ///< On a GPU: what other streams wait for, while it is in flight.
+    ticks due = 0;                        ///< On `checked`: when it may start.
+    void* event = nullptr;                ///< On a GPU: what other streams wait for, while it is in flight.
+    std::atomic<bool> is_issued = false;  ///< On a GPU: the driver has it.
   } in_stream;
 
   // For the queue.
@@ -76,6 +91,11 @@ class command final : public node, private listener {
   /// Gives it to the stream, where it may finish at once, so the caller holds a count. Returns the held-back
   /// commands to notify once the queue is unlocked.
   [[nodiscard]] listener* release_to_stream() noexcept;
+
+  /// Tells the views that it uses.
+  void note_held_back() noexcept {
+    if (uses_) uses_->hold(*this);
+  }
 
   bool blocks_queue() const noexcept { return blocks_queue_; }
 
@@ -86,7 +106,7 @@ class command final : public node, private listener {
  private:
   friend class node_storage;
   friend completion_future submit(queue& owner, const completion_future& after,
-                                  const command_request& request);
+                                  const command_request& request, std::unique_ptr<data_use> uses);
 
   /// Exists only for a command whose input was unfinished at the call.
   struct dependencies {
@@ -105,6 +125,8 @@ class command final : public node, private listener {
   void notified() noexcept override;
   ref<node> advance() override;
   void destroy_payload() noexcept;
+  failure_ptr inherited_failure() const noexcept;
+  void add_to_profile() const noexcept;
 
   const profile::activity activity_;
   const bool blocks_queue_;
@@ -117,6 +139,8 @@ class command final : public node, private listener {
   void (*destroy_payload_)(void*) noexcept;
   completion_future input_;
   std::unique_ptr<dependencies> dependencies_;
+  std::unique_ptr<data_use> uses_;
+  std::size_t finished_hazards_ = 0;  ///< A prefix of them.
   failure_ptr doom_;
   ticks submitted_at_ = 0;
   const profile::name name_;

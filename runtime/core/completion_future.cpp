@@ -40,9 +40,7 @@ void completion_future::wait() const {
 
 void completion_future::get() const {
   wait();
-  if (node_ == nullptr || !node_->failed()) return;
-  node_->failed()->delivered.store(true);
-  std::rethrow_exception(node_->failed()->error);
+  if (node_ != nullptr) detail::deliver_if(node_->failed());
 }
 
 std::future_status completion_future::wait_seconds(double timeout) const {

@@ -5,7 +5,9 @@
 
 #include <hc/accelerator.hpp>
 #include <hc/memory.hpp>
+#include <hc/memory_hints.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <vector>
 
@@ -23,10 +25,10 @@ enum class backend { cpu, checked, hip };
 class stream : public counted {
  public:
   /// Appends a command and takes over the reference that it holds on itself. The command starts after all
-  /// earlier ones have ended, and after `events()`, which are submitted commands of the same back end.
-  /// The stream later calls `finish` on it, exactly once, in submission order, only when `input()` is ready,
-  /// with nobody waiting if need be, and never from within this call. Errors go to `finish`.
-  /// Calls are serialised by the queue, and do not wait for the device.
+  /// earlier ones have ended, after `events()`, which are submitted commands of the same back end, and after
+  /// `hazards()`, which are commands of any. The stream later calls `finish` on it, exactly once, in
+  /// submission order, only when it has no `blocker()`, with nobody waiting if need be, and never from within
+  /// this call. Errors go to `finish`. Calls are serialised by the queue, and do not wait for the device.
   virtual void submit(command& next) noexcept = 0;
 
   /// The last command submitted; null only if it has finished.
@@ -71,10 +73,37 @@ class device {
   /// Called when no command can use the memory any more, with no lock held: it may wait for the device.
   virtual void free(void* allocation, std::size_t bytes, memory kind) noexcept = 0;
 
+  // Hints take effect at once, in no stream's order. The ranges are inside this device's allocations.
+  virtual void advise(const void* /*start*/, std::size_t /*bytes*/, memory /*kind*/, advice /*use*/) {}
+  virtual void set_priority(const void* /*start*/, std::size_t /*bytes*/, memory_priority /*priority*/) {}
+
+  /// Where a byte of its shared memory is now: a device, `host`, or null if that is not known.
+  virtual device* location_of(const void* /*pointer*/, device& /*host*/) { return nullptr; }
+
+  /// Makes the user's host memory reachable. `unpin` is called when no command uses it, and may wait.
+  virtual void pin(void* /*start*/, std::size_t /*bytes*/) {}
+  virtual void unpin(void* /*start*/) noexcept {}
+
+  struct {
+    std::atomic<std::uint64_t> bytes_to_device = 0;
+    std::atomic<std::uint64_t> bytes_to_host = 0;
+    std::atomic<std::uint64_t> copies = 0;
+    std::atomic<std::uint64_t> prefetches = 0;
+  } transfers;
+
  private:
   const backend kind_;
   const accelerator_info info_;
 };
+
+/// Null stands for the host's memory.
+inline void count_copy(device* from, device* to, std::size_t bytes) noexcept {
+  device* const counter = to != nullptr ? to : from;
+  if (counter == nullptr) return;
+  ++counter->transfers.copies;
+  if (from != to)
+    (to != nullptr ? counter->transfers.bytes_to_device : counter->transfers.bytes_to_host) += bytes;
+}
 
 // Each back end defines its own factory.
 device& make_cpu_device();

@@ -28,6 +28,16 @@ failure_ptr make_failure(const Exception& error) {
 /// Call inside a `catch`.
 inline failure_ptr current_failure() { return std::make_shared<failure>(std::current_exception()); }
 
+/// Throws it to the user, so that no queue will.
+[[noreturn]] inline void deliver(failure& failed) {
+  failed.delivered.store(true);
+  std::rethrow_exception(failed.error);
+}
+
+inline void deliver_if(const failure_ptr& failed) {
+  if (failed) deliver(*failed);
+}
+
 /// The failures of one queue that have not reached the user yet.
 class failure_log {
  public:

@@ -15,13 +15,6 @@
 namespace hc::detail {
 namespace {
 
-template <class Integer>
-std::string list(std::span<const Integer> values) {
-  std::string joined;
-  for (const Integer value : values) joined += (joined.empty() ? "(" : ", ") + std::to_string(value);
-  return joined + ")";
-}
-
 /// Validates one launch, and submits it.
 class launch_builder {
  public:
@@ -65,7 +58,10 @@ class launch_builder {
                                .task = launch_work{&code, body, shape},
                                .payload = code.body,
                                .payload_source = body};
-    if (is_empty(shape)) request.task = marker_work{};
+    if (is_empty(shape)) {
+      request.task = marker_work{};
+      request.payload = {};
+    }
     return submit(queue_, after, request);
   }
 

@@ -55,6 +55,11 @@ void node::release_handle() noexcept {
   }
 }
 
+void node::revive_handle() noexcept {
+  const std::uint64_t counts = counts_.fetch_add(one_handle, std::memory_order_acq_rel);
+  if ((counts & is_witness) != 0 && (counts & handle_mask) == 0) failure_->witnesses.fetch_add(1);
+}
+
 void node::set_failure(const failure_ptr& failed) noexcept {
   if (!failed) return;
   failure_ = failed;

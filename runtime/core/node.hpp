@@ -36,6 +36,9 @@ class node {
   void release() noexcept;
   void retain_handle() noexcept { counts_.fetch_add(one_handle, std::memory_order_relaxed); }
   void release_handle() noexcept;
+
+  /// `retain_handle` for a caller that holds only a reference.
+  void revive_handle() noexcept;
   bool has_handles() const noexcept { return (counts_.load(std::memory_order_relaxed) & handle_mask) != 0; }
 
   kind type() const noexcept { return kind_; }

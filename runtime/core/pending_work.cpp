@@ -18,4 +18,11 @@ std::vector<queue_snapshot> pending_work::scan() {
   return busy;
 }
 
+std::vector<queue_snapshot> pending_work::scan_streams() {
+  std::vector<queue_snapshot> busy = scan();
+  for (queue_snapshot& each : busy) each.drop_host_work();
+  std::erase_if(busy, [](queue_snapshot& each) { return !each.next_unfinished(); });
+  return busy;
+}
+
 }  // namespace hc::detail

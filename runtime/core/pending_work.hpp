@@ -23,6 +23,9 @@ class pending_work {
   /// A snapshot of each queue that has unfinished work, leaving out the calling continuation.
   static std::vector<queue_snapshot> scan();
 
+  /// The same for released commands alone.
+  static std::vector<queue_snapshot> scan_streams();
+
  private:
   enum : std::uint64_t { idle, maybe_busy, first_scan };
 

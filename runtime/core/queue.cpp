@@ -57,6 +57,7 @@ void queue::enqueue(command& next, bool is_resolved) {
   }
   next.is_resolved = is_resolved;
   pending_.add(next);
+  next.note_held_back();
 }
 
 void queue::release_held(command& resolved) noexcept {

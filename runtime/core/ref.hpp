@@ -43,6 +43,7 @@ class ref {
   T* operator->() const noexcept { return object_; }
   T& operator*() const noexcept { return *object_; }
   explicit operator bool() const noexcept { return object_ != nullptr; }
+  bool operator==(const ref&) const = default;
 
  private:
   T* object_ = nullptr;

@@ -56,6 +56,8 @@ void drain_at_exit() {
   if (gettid() == getpid()) thread_local const early_drain on_main_thread;
 }
 
+bool has_exited() noexcept { return exiting.load(); }
+
 void unless_exiting(const std::function<void()>& give_back) noexcept {
   driver_calls.fetch_add(1);
   if (!exiting.load()) give_back();

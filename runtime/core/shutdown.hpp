@@ -9,6 +9,9 @@ namespace hc::detail {
 /// already. Call it again after a driver has registered its own.
 void drain_at_exit();
 
+/// Whether that drain has passed.
+bool has_exited() noexcept;
+
 /// Gives a handle back to a driver, unless that drain has passed: the driver may be gone by then.
 void unless_exiting(const std::function<void()>& give_back) noexcept;
 

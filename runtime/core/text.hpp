@@ -1,6 +1,7 @@
 // Builds error messages.
 #pragma once
 
+#include <span>
 #include <sstream>
 #include <string>
 
@@ -13,6 +14,14 @@ __attribute__((cold, noinline)) std::string text(const Parts&... parts) {
   out.imbue(std::locale::classic());
   (out << ... << parts);
   return out.str();
+}
+
+/// "(1, 2, 3)"
+template <class Integer>
+std::string list(std::span<const Integer> values) {
+  std::string joined;
+  for (const Integer value : values) joined += (joined.empty() ? "(" : ", ") + std::to_string(value);
+  return joined + ")";
 }
 
 }  // namespace hc::detail

@@ -18,6 +18,11 @@ struct thread_context {
 
 inline constinit thread_local thread_context this_thread_context;
 
+/// What a check inside a kernel throws on `checked`, which adds the kernel and the item.
+struct kernel_violation : runtime_exception {
+  using runtime_exception::runtime_exception;
+};
+
 /// Marks the calling thread as running a kernel.
 class kernel_scope {
  public:

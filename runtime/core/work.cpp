@@ -18,6 +18,23 @@ void choose_gpu_group(launch_shape& shape, int most_items) noexcept {
   }
 }
 
+std::size_t bytes_moved(const work& task) noexcept {
+  if (const auto* copy = std::get_if<copy_work>(&task)) return copy->bytes;
+  if (const auto* fill = std::get_if<fill_work>(&task)) return fill->bytes;
+  std::size_t bytes = 0;
+  if (const auto* list = std::get_if<copy_list_work>(&task)) {
+    for (const copy_work& copy : list->copies) bytes += copy.bytes * copy.rows;
+  }
+  return bytes;
+}
+
+void copy_on_host(const copy_work& copy) noexcept {
+  for (std::size_t row = 0; row < copy.rows; ++row) {
+    const copy_work one = copy.slice(row, 1);
+    std::memcpy(one.destination, one.source, one.bytes);
+  }
+}
+
 void fill_on_host(const fill_work& fill, std::size_t first, std::size_t last) noexcept {
   auto* const start = static_cast<std::byte*>(fill.destination) + first;
   const std::size_t bytes = last - first;

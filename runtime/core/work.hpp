@@ -5,6 +5,7 @@
 #include <hc/detail/launch.hpp>
 
 #include <cstddef>
+#include <span>
 #include <variant>
 
 namespace hc::detail {
@@ -19,11 +20,29 @@ struct launch_work {
   launch_shape shape;
 };
 
-/// At least one byte, without overlap.
+/// At least one byte, without overlap. Only in a list does it have several rows.
 struct copy_work {
   const void* source;
   void* destination;
-  std::size_t bytes;
+  std::size_t bytes;  ///< Of a row.
+  std::size_t rows = 1;
+  std::size_t source_pitch = 0;
+  std::size_t destination_pitch = 0;
+
+  /// `count` of its rows, from `first` on.
+  copy_work slice(std::size_t first, std::size_t count) const noexcept {
+    return {static_cast<const std::byte*>(source) + first * source_pitch,
+            static_cast<std::byte*>(destination) + first * destination_pitch,
+            bytes,
+            count,
+            source_pitch,
+            destination_pitch};
+  }
+};
+
+/// At least one copy, all between the same two kinds of memory.
+struct copy_list_work {
+  std::span<const copy_work> copies;
 };
 
 /// At least one element.
@@ -34,13 +53,24 @@ struct fill_work {
   std::size_t bytes;
 };
 
+/// Shared memory, or memory that hc does not know.
 struct prefetch_work {
   const void* memory;
   std::size_t bytes;
   bool to_host;
 };
 
-using work = std::variant<marker_work, launch_work, copy_work, fill_work, prefetch_work>;
+/// Shared memory that is from `allocate`.
+struct discard_work {
+  void* memory;
+  std::size_t bytes;
+};
+
+using work =
+    std::variant<marker_work, launch_work, copy_work, copy_list_work, fill_work, prefetch_work, discard_work>;
+
+std::size_t bytes_moved(const work& task) noexcept;
+void copy_on_host(const copy_work& copy) noexcept;
 
 /// Groups along one dimension, the last of which may be cut.
 inline std::int64_t groups_along(const launch_shape& shape, int dimension) noexcept {

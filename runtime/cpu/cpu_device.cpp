@@ -3,6 +3,7 @@
 #include "core/device.hpp"
 #include "core/settings.hpp"
 #include "cpu/cpu_stream.hpp"
+#include "cpu/pages.hpp"
 #include "memory/host_memory.hpp"
 
 #include <algorithm>
@@ -28,6 +29,14 @@ class cpu_device final : public device {
   void free(void* allocation, std::size_t /*bytes*/, memory /*kind*/) noexcept override {
     std::free(allocation);
   }
+
+  void advise(const void* start, std::size_t bytes, memory /*kind*/, advice use) override {
+    if (use == advice::huge_pages) cpu::advise_pages(start, bytes, MADV_HUGEPAGE);
+  }
+
+  void set_priority(const void* start, std::size_t bytes, memory_priority priority) override {
+    if (priority == memory_priority::low) cpu::advise_pages(start, bytes, MADV_COLD);
+  }
 };
 
 std::string processor_name() {
@@ -44,6 +53,7 @@ std::string processor_name() {
 device& make_cpu_device() {
   return *new cpu_device({.name = "cpu",
                           .description = processor_name(),
+                          .supports_prefetch = true,
                           .compute_units = process_settings().threads,
                           .max_group_size = 1024,
                           .max_group_dim = {1024, 1024, 1024},

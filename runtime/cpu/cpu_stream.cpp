@@ -30,11 +30,13 @@ ref<command> cpu_stream::last() noexcept {
   return ref<command>(commands_.last());
 }
 
-/// Offers the first command, or listens for its input. Called under the lock; returns tickets to post.
+/// Offers the first command, or listens for what blocks it. Called under the lock; returns tickets to post.
 task* cpu_stream::start_first() noexcept {
   command& first = *commands_.first();
   node* const input = first.input();
-  is_blocked_ = input != nullptr && !input->is_ready() && input->listen(*this);
+  node* blocker = first.blocker();
+  while (blocker != nullptr && !blocker->listen(*this)) blocker = first.blocker();
+  is_blocked_ = blocker != nullptr;
   task* tickets = nullptr;
   if (!is_blocked_) {
     if (input != nullptr && input->failed()) first.skip();
@@ -204,8 +206,7 @@ ref<node> cpu_stream::help_from_last_seat(command& awaited) {
       const std::lock_guard guard(lock_);
       if (awaited.is_ready()) break;
       if (is_blocked_) {
-        node* const input = commands_.first()->input();
-        if (!input->is_ready()) return ref<node>(input);
+        if (node* const blocker = commands_.first()->blocker()) return ref<node>(blocker);
       }
     }
 

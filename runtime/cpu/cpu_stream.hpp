@@ -62,7 +62,7 @@ class cpu_stream final : public stream, private supervised, private listener {
   command_list commands_;
   int tickets_out_ = 0;  ///< Not counting the last seat's.
   bool is_supervised_ = false;
-  bool is_blocked_ = false;  ///< The first command waits for its input.
+  bool is_blocked_ = false;  ///< The first command has a blocker.
 
   // Written before the shares are offered, and read after a claim.
   alignas(cache_line) command* running_ = nullptr;

@@ -1,6 +1,7 @@
 #include "cpu/pieces.hpp"
 
 #include "core/thread_context.hpp"
+#include "cpu/pages.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -17,6 +18,9 @@ constexpr std::int64_t least_bytes_per_piece = std::int64_t{64} << 10;
 
 /// Long pieces start on a multiple of this many units, so that vectors stay aligned.
 constexpr std::int64_t aligned_units = 64;
+
+/// MADV_POPULATE_WRITE of Linux 5.14, which older C libraries do not name. It changes no byte.
+constexpr int populate_pages = 23;
 
 std::int64_t divide_up(std::int64_t value, std::int64_t divisor) { return (value - 1) / divisor + 1; }
 
@@ -71,6 +75,12 @@ partition cut(const work& task, int threads) noexcept {
     return cut_units(static_cast<std::int64_t>(fill->bytes) / element,
                      divide_up(least_bytes_per_piece, element), threads);
   }
+  if (const auto* list = std::get_if<copy_list_work>(&task)) {
+    const auto count = static_cast<std::int64_t>(list->copies.size());
+    return cut_units(count,
+                     divide_up(least_bytes_per_piece * count, static_cast<std::int64_t>(bytes_moved(task))),
+                     threads);
+  }
   return {};
 }
 
@@ -86,6 +96,12 @@ void run_pieces(const work& task, const partition& parts, std::uint32_t first, s
                 static_cast<const std::byte*>(copy->source) + from, to - from);
   } else if (const auto* fill = std::get_if<fill_work>(&task)) {
     fill_on_host(*fill, from * fill->element_bytes, to * fill->element_bytes);
+  } else if (const auto* list = std::get_if<copy_list_work>(&task)) {
+    std::ranges::for_each(list->copies.subspan(from, to - from), copy_on_host);
+  } else if (const auto* hint = std::get_if<prefetch_work>(&task)) {
+    advise_pages(hint->memory, hint->bytes, populate_pages);
+  } else if (const auto* unwanted = std::get_if<discard_work>(&task)) {
+    advise_pages(unwanted->memory, unwanted->bytes, MADV_DONTNEED);
   }
 }
 

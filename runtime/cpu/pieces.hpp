@@ -7,7 +7,8 @@
 
 namespace hc::detail::cpu {
 
-/// Equal runs of a command's units: groups of a launch, bytes of a copy, elements of a fill.
+/// Equal runs of a command's units: groups of a launch, bytes of a copy, elements of a fill, entries of a
+/// list.
 struct partition {
   std::int64_t units = 1;
   std::int64_t units_per_piece = 1;

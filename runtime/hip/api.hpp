@@ -22,7 +22,21 @@ inline hipError_t allow_group_memory(const void* kernel, std::size_t bytes) {
   return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
 }
 
+inline hipError_t discard_async([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes,
+                                [[maybe_unused]] hipStream_t stream) {
+#if CUDART_VERSION >= 13000
+  return cudaMemDiscardBatchAsync(&memory, &bytes, 1, 0, stream);
 #else
+  return hipSuccess;
+#endif
+}
+
+#else
+
+/// HIP has no such call.
+inline hipError_t discard_async(void* /*memory*/, std::size_t /*bytes*/, hipStream_t /*stream*/) {
+  return hipSuccess;
+}
 
 #if HIP_VERSION_MAJOR >= 6
 inline auto memory_type(const hipPointerAttribute_t& facts) { return facts.type; }

@@ -11,6 +11,7 @@ using hipError_t = cudaError_t;
 using hipStream_t = cudaStream_t;
 using hipEvent_t = cudaEvent_t;
 using hipStreamCaptureMode = cudaStreamCaptureMode;
+using hipMemoryAdvise = cudaMemoryAdvise;
 using hipDeviceProp_t = cudaDeviceProp;
 using hipFuncAttributes = cudaFuncAttributes;
 using hipPointerAttribute_t = cudaPointerAttributes;
@@ -23,6 +24,14 @@ inline constexpr auto hipStreamCaptureModeRelaxed = cudaStreamCaptureModeRelaxed
 inline constexpr auto hipMemcpyDefault = cudaMemcpyDefault;
 inline constexpr auto hipMemoryTypeDevice = cudaMemoryTypeDevice;
 inline constexpr auto hipMemoryTypeHost = cudaMemoryTypeHost;
+inline constexpr auto hipMemAdviseSetReadMostly = cudaMemAdviseSetReadMostly;
+inline constexpr auto hipMemAdviseUnsetReadMostly = cudaMemAdviseUnsetReadMostly;
+inline constexpr auto hipMemAdviseSetPreferredLocation = cudaMemAdviseSetPreferredLocation;
+inline constexpr auto hipMemAdviseUnsetPreferredLocation = cudaMemAdviseUnsetPreferredLocation;
+inline constexpr auto hipMemAdviseSetAccessedBy = cudaMemAdviseSetAccessedBy;
+inline constexpr auto hipMemAdviseUnsetAccessedBy = cudaMemAdviseUnsetAccessedBy;
+inline constexpr unsigned hipHostRegisterPortable = cudaHostRegisterPortable;
+inline constexpr unsigned hipHostRegisterMapped = cudaHostRegisterMapped;
 inline constexpr unsigned hipStreamNonBlocking = cudaStreamNonBlocking;
 inline constexpr unsigned hipEventDefault = cudaEventDefault;
 inline constexpr unsigned hipEventDisableTiming = cudaEventDisableTiming;
@@ -54,6 +63,9 @@ inline constexpr auto& hipEventElapsedTime = cudaEventElapsedTime;
 inline constexpr auto& hipFree = cudaFree;
 inline constexpr auto& hipHostFree = cudaFreeHost;
 inline constexpr auto& hipMemcpyAsync = cudaMemcpyAsync;
+inline constexpr auto& hipMemcpy2DAsync = cudaMemcpy2DAsync;
+inline constexpr auto& hipHostRegister = cudaHostRegister;
+inline constexpr auto& hipHostUnregister = cudaHostUnregister;
 inline constexpr auto& hipMemsetAsync = cudaMemsetAsync;
 inline constexpr auto& hipPointerGetAttributes = cudaPointerGetAttributes;
 
@@ -66,15 +78,29 @@ inline constexpr cudaError_t (&hipFuncGetAttributes)(cudaFuncAttributes*,
 inline constexpr cudaError_t (&hipLaunchKernel)(const void*, dim3, dim3, void**, std::size_t,
                                                 cudaStream_t) = cudaLaunchKernel;
 
-inline hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int device, hipStream_t stream) {
 #if CUDART_VERSION >= 13000
+
+inline cudaMemLocation location_of(int device) {
   cudaMemLocation place = {};
   place.type = device == hipCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
   place.id = device == hipCpuDeviceId ? 0 : device;
-  return cudaMemPrefetchAsync(memory, bytes, place, 0, stream);
-#else
-  return cudaMemPrefetchAsync(memory, bytes, device, stream);
-#endif
+  return place;
 }
+
+inline hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int device, hipStream_t stream) {
+  return cudaMemPrefetchAsync(memory, bytes, location_of(device), 0, stream);
+}
+
+inline hipError_t hipMemAdvise(const void* memory, std::size_t bytes, hipMemoryAdvise use, int device) {
+  return cudaMemAdvise(memory, bytes, use, location_of(device));
+}
+
+#else
+
+inline constexpr cudaError_t (&hipMemPrefetchAsync)(const void*, std::size_t, int,
+                                                    cudaStream_t) = cudaMemPrefetchAsync;
+inline constexpr cudaError_t (&hipMemAdvise)(const void*, std::size_t, cudaMemoryAdvise, int) = cudaMemAdvise;
+
+#endif
 
 }  // namespace hc::detail::hip

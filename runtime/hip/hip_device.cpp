@@ -161,6 +161,31 @@ void hip_device::free(void* allocation, std::size_t /*bytes*/, memory kind) noex
   });
 }
 
+void hip_device::advise(const void* start, std::size_t bytes, memory kind, advice use) {
+  if (kind != memory::shared || !info().supports_prefetch || use == advice::huge_pages) return;
+  on_device("advise", [&] {
+    const auto tell = [&](hipMemoryAdvise hint, int place) {
+      check(hipMemAdvise(start, bytes, hint, place), "hipMemAdvise");
+    };
+    const bool has_preference = use == advice::prefer_device || use == advice::prefer_host;
+    tell(use == advice::read_mostly ? hipMemAdviseSetReadMostly : hipMemAdviseUnsetReadMostly, ordinal_);
+    tell(has_preference ? hipMemAdviseSetPreferredLocation : hipMemAdviseUnsetPreferredLocation,
+         use == advice::prefer_host ? hipCpuDeviceId : ordinal_);
+    tell(use == advice::prefer_host ? hipMemAdviseSetAccessedBy : hipMemAdviseUnsetAccessedBy, ordinal_);
+  });
+}
+
+void hip_device::pin(void* start, std::size_t bytes) {
+  on_device("pinning", [&] {
+    check(hipHostRegister(start, bytes, hipHostRegisterPortable | hipHostRegisterMapped), "hipHostRegister");
+    activate();
+  });
+}
+
+void hip_device::unpin(void* start) noexcept {
+  unless_exiting([&] { ignore(hipHostUnregister(start)); });
+}
+
 void hip_device::report_fault(const driver_error& cause) noexcept {
   const std::unique_lock guard(fault_mutex_);
   if (has_faulted_.load(std::memory_order_relaxed)) return;

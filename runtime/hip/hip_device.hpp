@@ -28,6 +28,9 @@ class hip_device final : public device {
   void prepare(command& next) override;
   void* allocate(std::size_t bytes, memory kind) override;
   void free(void* allocation, std::size_t bytes, memory kind) noexcept override;
+  void advise(const void* start, std::size_t bytes, memory kind, advice use) override;
+  void pin(void* start, std::size_t bytes) override;
+  void unpin(void* start) noexcept override;
 
   // For its streams.
 

@@ -15,6 +15,21 @@ namespace {
 /// A waiter polls flat out for this long, as the drivers' own waits do, and then at a 64th of its wait.
 constexpr ticks eager_polling = 5 * millisecond;
 
+/// An unfinished prerequisite that has no event in the driver: it is of another back end, or stands behind
+/// one.
+node* first_beyond_driver(const command& next) {
+  const auto is_beyond = [](node& earlier) {
+    return !earlier.is_ready() && !static_cast<command&>(earlier).in_stream.is_issued;
+  };
+  for (const ref<command>& event : next.events()) {
+    if (is_beyond(*event)) return event.get();
+  }
+  for (const hazard& each : next.hazards()) {
+    if (is_beyond(*each.earlier)) return each.earlier.get();
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 hip_stream::hip_stream(hip_device& owner, hipStream_t native, ownership kind) noexcept
@@ -25,31 +40,47 @@ hip_stream::~hip_stream() {
 }
 
 void hip_stream::submit(command& next) noexcept {
-  flight added = {.work = &next};
+  std::unique_lock guard(mutex_);
+  flights_.push_back({.work = &next});
+  const bool calls_monitor = !std::exchange(is_monitored_, true);
+  guard.unlock();
+  issue();
+  if (calls_monitor) device_.watch(*this);
+}
+
+/// Gives the driver the commands that it can order by itself. Returns what holds up the next.
+ref<node> hip_stream::issue() noexcept {
+  const std::lock_guard in_turn(issue_mutex_);
+  for (std::unique_lock guard(mutex_); issued_ < flights_.size(); ++issued_) {
+    flight& next = flights_[issued_];
+    if (node* const obstacle = first_beyond_driver(*next.work)) return ref<node>(obstacle);
+    guard.unlock();
+    issue(next);
+    guard.lock();
+    next.work->in_stream.event = next.end;
+    next.work->in_stream.is_issued = true;
+  }
+  return nullptr;
+}
+
+void hip_stream::issue(flight& next) noexcept {
+  if (device_.fault()) return;
   try {
-    if (!device_.fault()) {
-      const device_scope current(device_.ordinal());
-      try {
-        enqueue(added);
-      } catch (const driver_error& error) {
-        added.failed = std::make_shared<failure>(error.in(next.description()));
-      }
-      close(added);
+    const device_scope current(device_.ordinal());
+    try {
+      enqueue(next);
+    } catch (const driver_error& error) {
+      next.failed = std::make_shared<failure>(error.in(next.work->description()));
     }
+    close(next);
   } catch (const driver_error& error) {
     device_.report_fault(error);
   }
-
-  std::unique_lock guard(mutex_);
-  next.in_stream.event = added.end;
-  flights_.push_back(std::move(added));
-  const bool calls_monitor = !std::exchange(is_monitored_, true);
-  guard.unlock();
-  if (calls_monitor) device_.watch(*this);
 }
 
 void hip_stream::enqueue(flight& next) {
   for (const ref<command>& event : next.work->events()) wait_for(*event);
+  for (const hazard& each : next.work->hazards()) wait_for(*each.earlier);
   const work& task = next.work->task();
   if (std::holds_alternative<marker_work>(task)) return;
   if (next.work->is_timed()) next.begin = record(true);
@@ -62,6 +93,10 @@ void hip_stream::enqueue(flight& next) {
     transfers_.enqueue(*fill);
   } else if (const auto* hint = std::get_if<prefetch_work>(&task)) {
     transfers_.enqueue(*hint);
+  } else if (const auto* unwanted = std::get_if<discard_work>(&task)) {
+    transfers_.enqueue(*unwanted);
+  } else if (const auto* list = std::get_if<copy_list_work>(&task)) {
+    for (const copy_work& each : list->copies) transfers_.enqueue(each);
   }
 }
 
@@ -78,7 +113,9 @@ void hip_stream::enqueue_launch(const launch_work& launch) {
   }
 }
 
-void hip_stream::wait_for(command& event) {
+void hip_stream::wait_for(node& earlier) {
+  if (earlier.is_ready()) return;
+  const auto& event = static_cast<command&>(earlier);
   auto& source = static_cast<hip_stream&>(event.owner().commands());
   if (&source == this) return;
   // The lock keeps the event from being recycled before the driver has noted the wait.
@@ -144,7 +181,7 @@ bool hip_stream::has_completed(std::size_t position) {
 /// Events complete in order, so a few queries settle a long backlog.
 void hip_stream::count_completed() {
   std::unique_lock guard(mutex_);
-  std::size_t first_unfinished = flights_.size();
+  std::size_t first_unfinished = issued_;
   guard.unlock();
   for (bool is_first_query = true; completed_ < first_unfinished; is_first_query = false) {
     const std::size_t probe = is_first_query ? completed_ : (completed_ + first_unfinished) / 2;
@@ -159,6 +196,14 @@ void hip_stream::count_completed() {
 hip_stream::progress hip_stream::poll() noexcept {
   progress made;
   if (!last() || is_polled_.exchange(true, std::memory_order_acquire)) return made;
+  std::unique_lock look(mutex_);
+  const bool has_unissued = issued_ < flights_.size();
+  look.unlock();
+  // Not for one that is being issued right now: the poll would wait for the driver's launch.
+  if (has_unissued && issue_mutex_.try_lock()) {
+    issue_mutex_.unlock();
+    made.blocker = issue();
+  }
   std::optional<device_scope> current;
   try {
     if (!device_.fault()) current.emplace(device_.ordinal());
@@ -170,8 +215,8 @@ hip_stream::progress hip_stream::poll() noexcept {
   for (; completed_ > 0; --completed_) {
     std::unique_lock guard(mutex_);
     flight& first = flights_.front();
-    if (node* const input = first.work->input(); input != nullptr && !input->is_ready()) {
-      made.blocker = ref<node>(input);
+    if (node* const blocker = first.work->blocker()) {
+      made.blocker = ref<node>(blocker);
       break;
     }
     first.work->in_stream.event = nullptr;
@@ -190,10 +235,9 @@ void hip_stream::finish_first(flight& first) noexcept {
     times.begin = times.end = now();
     // With no handle left, nobody can ask for its times.
     if (first.end != nullptr && !device_.fault() && (work->has_handles() || profile::is_on())) {
-      const ticks input_end = work->input() != nullptr ? work->input()->times().end : 0;
       try {
         times = device_.clock().measure(first.begin, first.end,
-                                        std::max({work->submitted_at(), last_end_, input_end}));
+                                        std::max({work->submitted_at(), last_end_, work->unblocked_at()}));
         last_end_ = times.end;
       } catch (const driver_error& error) {
         if (!first.failed)
@@ -215,6 +259,7 @@ void hip_stream::finish_first(flight& first) noexcept {
 
   const std::lock_guard guard(mutex_);
   flights_.pop_front();
+  --issued_;
   if (flights_.empty()) idle_since_ = now();
 }
 

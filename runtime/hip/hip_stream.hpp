@@ -30,7 +30,7 @@ class hip_stream final : public stream {
 
   struct progress {
     bool has_finished = false;
-    ref<node> blocker;  ///< An input that must be ready before the next command can be.
+    ref<node> blocker;  ///< What must be ready before the next command can be.
   };
 
   /// Finishes the commands that the device has completed, unless another thread is doing so.
@@ -49,9 +49,11 @@ class hip_stream final : public stream {
 
   ~hip_stream() override;
 
+  ref<node> issue() noexcept;
+  void issue(flight& next) noexcept;
   void enqueue(flight& next);
   void enqueue_launch(const launch_work& launch);
-  void wait_for(command& event);
+  void wait_for(node& earlier);
   hipEvent_t record(bool timed);
   void close(flight& next) noexcept;
 
@@ -64,8 +66,10 @@ class hip_stream final : public stream {
   const ownership ownership_;
   transfers transfers_;
 
+  std::mutex issue_mutex_;  ///< Taken before `mutex_`.
   std::mutex mutex_;
   std::deque<flight> flights_;
+  std::size_t issued_ = 0;  ///< A prefix of the flights. The rest wait on the host for another back end.
   bool is_monitored_ = false;
   ticks idle_since_ = 0;
 

@@ -4,7 +4,6 @@
 #include "hip/status.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <span>
 
@@ -24,7 +23,7 @@ void run_host_step(hipStream_t /*stream*/, hipError_t status, void* argument) {
   const auto memory_is_alive = owned->device.delay_fault();
   if (status != hipSuccess || owned->device.fault()) return;
   if (const auto* copy = std::get_if<copy_work>(&owned->step)) {
-    std::memcpy(copy->destination, copy->source, copy->bytes);
+    copy_on_host(*copy);
   } else if (const auto* fill = std::get_if<fill_work>(&owned->step)) {
     fill_on_host(*fill, 0, fill->bytes);
   }
@@ -72,19 +71,31 @@ void transfers::enqueue(const copy_work& copy) {
   if (is_on_host(from) && is_on_host(to)) return run_on_host(copy);
   if (from != residence::pageable && to != residence::pageable) return copy_on_device(copy);
 
-  // The stream's order keeps each use of the buffer apart from the next.
-  if (staging_ == nullptr) staging_ = device_.staging().take();
-  for (std::size_t done = 0; done < copy.bytes; done += staging_pool::buffer_bytes) {
-    const std::size_t bytes = std::min(staging_pool::buffer_bytes, copy.bytes - done);
-    const copy_work inward = {static_cast<const std::byte*>(copy.source) + done, staging_, bytes};
-    const copy_work outward = {staging_, static_cast<std::byte*>(copy.destination) + done, bytes};
-    if (from == residence::pageable) {
-      run_on_host(inward);
-      copy_on_device(outward);
-    } else {
-      copy_on_device(inward);
-      run_on_host(outward);
+  constexpr std::size_t room = staging_pool::buffer_bytes;
+  const std::size_t rows_at_once = std::max<std::size_t>(room / copy.bytes, 1);
+  for (std::size_t row = 0; row < copy.rows; row += rows_at_once) {
+    copy_work part = copy.slice(row, std::min(rows_at_once, copy.rows - row));
+    for (std::size_t done = 0; done < copy.bytes; done += room) {
+      part.bytes = std::min(room, copy.bytes - done);
+      stage(part, from == residence::pageable);
+      part.source = static_cast<const std::byte*>(part.source) + part.bytes;
+      part.destination = static_cast<std::byte*>(part.destination) + part.bytes;
     }
+  }
+}
+
+/// The stream's order keeps each use of the buffer apart from the next.
+void transfers::stage(const copy_work& part, bool is_upload) {
+  if (staging_ == nullptr) staging_ = device_.staging().take();
+  const copy_work inward = {part.source, staging_, part.bytes, part.rows, part.source_pitch, part.bytes};
+  const copy_work outward = {staging_,  part.destination, part.bytes,
+                             part.rows, part.bytes,       part.destination_pitch};
+  if (is_upload) {
+    run_on_host(inward);
+    copy_on_device(outward);
+  } else {
+    copy_on_device(inward);
+    run_on_host(outward);
   }
 }
 
@@ -110,15 +121,29 @@ void transfers::enqueue(const prefetch_work& hint) {
         "hipMemPrefetchAsync");
 }
 
+void transfers::enqueue(const discard_work& unwanted) {
+  // Where the driver refuses, as it does unless every GPU could take it, the hint does nothing.
+  if (device_.info().supports_prefetch) ignore(discard_async(unwanted.memory, unwanted.bytes, stream_));
+}
+
 void transfers::copy_on_device(const copy_work& copy) {
-  check(hipMemcpyAsync(copy.destination, copy.source, copy.bytes, hipMemcpyDefault, stream_),
-        "hipMemcpyAsync");
+  const auto is_usable = [&](std::size_t pitch) { return pitch >= copy.bytes && pitch <= INT32_MAX; };
+  if (copy.rows > 1 && is_usable(copy.source_pitch) && is_usable(copy.destination_pitch)) {
+    return check(hipMemcpy2DAsync(copy.destination, copy.destination_pitch, copy.source, copy.source_pitch,
+                                  copy.bytes, copy.rows, hipMemcpyDefault, stream_),
+                 "hipMemcpy2DAsync");
+  }
+  for (std::size_t row = 0; row < copy.rows; ++row) {
+    const copy_work one = copy.slice(row, 1);
+    check(hipMemcpyAsync(one.destination, one.source, one.bytes, hipMemcpyDefault, stream_),
+          "hipMemcpyAsync");
+  }
 }
 
 void transfers::run_on_host(const work& step) {
   auto owned = std::make_unique<host_step>(host_step{device_, step});
   check(hipStreamAddCallback(stream_, run_host_step, owned.get(), 0), "hipStreamAddCallback");
-  static_cast<void>(owned.release());
+  [[maybe_unused]] const host_step* const now_the_callbacks = owned.release();
 }
 
 }  // namespace hc::detail::hip

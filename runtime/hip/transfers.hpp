@@ -43,8 +43,10 @@ class transfers {
   void enqueue(const copy_work& copy);
   void enqueue(const fill_work& fill);
   void enqueue(const prefetch_work& hint);
+  void enqueue(const discard_work& unwanted);
 
  private:
+  void stage(const copy_work& part, bool is_upload);
   void copy_on_device(const copy_work& copy);
   void run_on_host(const work& step);
 

@@ -1,64 +1,81 @@
 #include "core/access.hpp"
+#include "core/pending_work.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
 #include "core/thread_context.hpp"
-#include "memory/allocation_table.hpp"
 #include "memory/deferred_free.hpp"
+#include "memory/heap.hpp"
+#include "memory/room.hpp"
 
 #include <hc/exception.hpp>
 #include <hc/memory.hpp>
-
-#include <cstddef>
-#include <memory>
+#include <hc/memory_pool.hpp>
 
 namespace hc {
+namespace detail {
+namespace {
 
-void* detail::allocate(std::size_t count, std::size_t element_bytes, std::size_t alignment, memory kind,
-                       const accelerator* owner) {
+__attribute__((always_inline)) inline void* allocate_for_user(device& owner, std::size_t count,
+                                                              std::size_t element_bytes,
+                                                              std::size_t alignment, memory kind,
+                                                              const queue* in_order_of) {
   refuse_inside_kernel("allocate");
-  device& home = owner != nullptr ? access::device_of(*owner) : default_device();
   if (count == 0) return nullptr;
-
-  constexpr std::size_t most_bytes = PTRDIFF_MAX;
-  const std::size_t padding = alignment > allocation_alignment ? alignment : 0;
-  if (count > (most_bytes - padding) / element_bytes) {
-    throw out_of_memory(text("allocate on ", home.info().name, ": ", count, " elements of ", element_bytes,
-                             " bytes exceed the limit of ", most_bytes, " bytes"));
-  }
-  const std::size_t bytes = count * element_bytes;
-  const std::size_t block_bytes = bytes + padding;
-  void* block = home.allocate(block_bytes, kind);
-  if (block == nullptr) {
-    // A deferred free may also have ended by itself in the meantime.
-    if (bytes <= home.info().memory_bytes) reclaim_deferred_frees(home);
-    block = home.allocate(block_bytes, kind);
-  }
-  if (block == nullptr) {
-    const std::size_t limit = kind == memory::device ? home.info().memory_bytes : physical_memory_bytes();
-    throw out_of_memory(text("allocate on ", home.info().name, ": no room for ", bytes, " bytes of ",
-                             name_of(kind), " memory, whose size is ", limit));
-  }
-
-  void* start = block;
-  std::size_t room = block_bytes;
-  std::align(alignment, bytes, start, room);
-  allocation_table::instance().insert({start, bytes, kind, &home, block, block_bytes});
-  return start;
+  const block_request request = {
+      owner, bytes_of("allocate", count, element_bytes), kind, holder::user, alignment, in_order_of};
+  const block* const found = find_room(request);
+  if (found == nullptr) throw_no_room("allocate", request);
+  return found->start;
 }
+
+[[noreturn]] void refuse_free(const void* pointer) {
+  if (const auto around = heap::instance().find(pointer); around && around->start != pointer) {
+    throw runtime_exception(text("deallocate of ", pointer, ": it points ", around->offset_of(pointer),
+                                 " bytes into the allocation at ", around->start));
+  }
+  throw runtime_exception(
+      text("deallocate of ", pointer, ": it is not from hc::allocate, or was freed already"));
+}
+
+}  // namespace
+
+void* allocate(std::size_t count, std::size_t element_bytes, std::size_t alignment, memory kind,
+               const accelerator* owner) {
+  device& home = owner != nullptr ? access::device_of(*owner) : default_device();
+  return allocate_for_user(home, count, element_bytes, alignment, kind, nullptr);
+}
+
+void* allocate_in_order(std::size_t count, std::size_t element_bytes, std::size_t alignment, memory kind,
+                        const accelerator_view& queue) {
+  const detail::queue& user = queue_of(queue);
+  return allocate_for_user(user.accelerator(), count, element_bytes, alignment, kind, &user);
+}
+
+}  // namespace detail
+
+using detail::access;
+using detail::heap;
 
 void deallocate(const void* allocation) {
   if (allocation == nullptr) return;
   detail::refuse_inside_kernel("deallocate");
-  auto& table = detail::allocation_table::instance();
-  if (const auto dropped = table.extract(allocation)) return detail::free_after_pending_work(*dropped);
-
-  if (const auto around = table.find(allocation)) {
-    throw runtime_exception(detail::text("deallocate of ", allocation, ": it points ",
-                                         around->offset_of(allocation), " bytes into the allocation at ",
-                                         around->start));
+  const bool is_idle = detail::pending_work::is_known_idle();
+  detail::block* left = nullptr;
+  if (!heap::instance().drop(allocation, is_idle, left)) detail::refuse_free(allocation);
+  if (left == nullptr) return;
+  if (is_idle) {
+    heap::free(*left);
+  } else {
+    detail::free_after_pending_work(*left);
   }
-  throw runtime_exception(
-      detail::text("deallocate of ", allocation, ": it is not from hc::allocate, or was freed already"));
 }
+
+pool_statistics memory_pool::statistics() const {
+  return heap::instance().statistics(access::device_of(owner_));
+}
+void memory_pool::set_limit(std::size_t bytes) const {
+  heap::instance().set_limit(access::device_of(owner_), bytes);
+}
+void memory_pool::trim(std::size_t keep) const { heap::instance().trim(access::device_of(owner_), keep); }
 
 }  // namespace hc

@@ -2,51 +2,31 @@
 
 #include "core/pending_work.hpp"
 #include "core/registry.hpp"
+#include "core/thread_context.hpp"
 #include "core/thread_pool.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <unordered_map>
 #include <vector>
 
 namespace hc::detail {
 namespace {
 
-constexpr ticks host_work_patience = 250 * millisecond;
-
-struct deferred_frees {
-  /// Lists them, so that the drain at exit finds them and no user's `wait` does.
-  ref<queue> list = make_ref<queue>(
-      host_queue().accelerator(), host_queue().accelerator().create_stream(priority_normal), view_options{});
-  std::mutex mutex;
-  std::unordered_map<const device*, std::size_t> counts;
-};
-
-deferred_frees& deferred() {
-  static deferred_frees& all = *new deferred_frees;
-  return all;
-}
-
-void free_now(const allocation& dropped) noexcept {
-  dropped.owner->free(dropped.block, dropped.block_bytes, dropped.kind);
-}
-
-std::vector<queue_snapshot> released_commands() {
-  std::vector<queue_snapshot> busy = pending_work::scan();
-  for (queue_snapshot& each : busy) each.drop_host_work();
-  std::erase_if(busy, [](queue_snapshot& each) { return !each.next_unfinished(); });
-  return busy;
+/// Lists the deferred frees, so that the drain at exit finds them and no user's `wait` does.
+queue& list_of_frees() {
+  static queue& list =
+      *new queue(host_queue().accelerator(), host_queue().accelerator().create_stream(priority_normal), {});
+  return list;
 }
 
 /// Frees on a pool thread, because a driver's free may block.
 class deferred_free final : public node, private listener, private task {
  public:
-  static void start(const allocation& dropped, std::vector<queue_snapshot> users) {
-    {
-      const std::lock_guard guard(deferred().mutex);
-      ++deferred().counts[dropped.owner];
-    }
+  /// With no `users`, the block is one that the heap has forgotten already.
+  static void start(block& dropped, std::vector<queue_snapshot> users) {
     deferred_free& created = *new deferred_free(dropped, std::move(users));
+    if (created.users_.size() == 1 && !created.awaits_host_work_) {
+      heap::instance().offer_to(created.users_.front().source(), dropped, created.is_taken_back_);
+    }
     created.owner().pending().add(created);
     pending_work::note_submission();
     created.notified();
@@ -54,10 +34,12 @@ class deferred_free final : public node, private listener, private task {
   }
 
  private:
-  deferred_free(const allocation& dropped, std::vector<queue_snapshot> users)
-      : node(kind::deallocation, *deferred().list, false),
+  deferred_free(block& dropped, std::vector<queue_snapshot> users)
+      : node(kind::deallocation, list_of_frees(), false),
         dropped_(dropped),
         users_(std::move(users)),
+        sole_user_(users_.size() == 1 ? &users_.front().source() : nullptr),
+        is_forgotten_(users_.empty()),
         awaits_host_work_(std::ranges::any_of(users_, &queue_snapshot::has_host_work)) {}
 
   void notified() noexcept override {
@@ -68,17 +50,16 @@ class deferred_free final : public node, private listener, private task {
       }
       users_.pop_back();
       // Once more for what continuations have launched, on any queue.
-      if (users_.empty() && std::exchange(awaits_host_work_, false)) users_ = released_commands();
+      if (users_.empty() && std::exchange(awaits_host_work_, false)) users_ = pending_work::scan_streams();
     }
     thread_pool::instance().post(this);
   }
 
   task* run() noexcept override {
-    {
+    if (block* const uncached =
+            is_forgotten_ ? &dropped_ : heap::instance().end_deferral(dropped_, is_taken_back_)) {
       const thread_pool::sleep_scope absent;
-      free_now(dropped_);
-      const std::lock_guard guard(deferred().mutex);
-      --deferred().counts[dropped_.owner];
+      heap::free(*uncached);
     }
     notify(become_ready());
     release();
@@ -90,31 +71,43 @@ class deferred_free final : public node, private listener, private task {
     return nullptr;
   }
 
-  const allocation dropped_;
+  block& dropped_;
   std::vector<queue_snapshot> users_;
+  const ref<queue> sole_user_;  ///< While the heap knows its address, no other queue may get that.
+  const bool is_forgotten_;
   bool awaits_host_work_;
+  bool is_taken_back_ = false;
 };
 
 }  // namespace
 
-void free_after_pending_work(const allocation& dropped) {
-  if (pending_work::is_known_idle()) return free_now(dropped);
+void free_after_pending_work(block& dropped) {
   std::vector<queue_snapshot> users = pending_work::scan();
-  std::erase_if(users, [](const queue_snapshot& each) { return &each.source() == deferred().list.get(); });
-  if (users.empty()) return free_now(dropped);
-  deferred_free::start(dropped, std::move(users));
+  std::erase_if(users, [](const queue_snapshot& each) { return &each.source() == &list_of_frees(); });
+  if (!users.empty()) return deferred_free::start(dropped, std::move(users));
+  if (block* const uncached = heap::instance().end_deferral(dropped, false)) heap::free(*uncached);
 }
 
-void reclaim_deferred_frees(const device& owner) {
-  {
-    const std::lock_guard guard(deferred().mutex);
-    if (deferred().counts[&owner] == 0) return;
-  }
-  queue_snapshot frees(*deferred().list);
+void free_idle(block& idle) noexcept {
+  block* const uncached = heap::instance().give_back(idle);
+  if (uncached == nullptr) return;
+  if (this_thread_context.in_bookkeeping && uncached->owner->info().is_gpu)
+    return deferred_free::start(*uncached, {});
+  heap::free(*uncached);
+}
+
+void reclaim_deferred_frees() {
+  queue_snapshot frees(list_of_frees());
   while (const ref<node> unfinished = frees.next_unfinished()) {
-    // With no command running, it stands behind host work that may be waiting for this very thread.
-    if (!unfinished->sleep_until_ready(now() + host_work_patience) && released_commands().empty()) return;
+    if (!wait_unless_stuck(*unfinished, 250 * millisecond)) return;
   }
+}
+
+bool wait_unless_stuck(node& awaited, ticks patience) {
+  while (!awaited.sleep_until_ready(now() + patience)) {
+    if (pending_work::scan_streams().empty()) return awaited.is_ready();
+  }
+  return true;
 }
 
 }  // namespace hc::detail

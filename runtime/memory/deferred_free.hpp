@@ -1,14 +1,22 @@
 // Frees memory behind the work that may still use it.
 #pragma once
 
-#include "memory/allocation_table.hpp"
+#include "core/node.hpp"
+#include "memory/heap.hpp"
 
 namespace hc::detail {
 
-/// Frees now if no queue has work, and otherwise once all the work that is there now has ended.
-void free_after_pending_work(const allocation& dropped);
+/// For a block that `heap::drop` left to defer: gives it back once all the work that is there now has ended.
+void free_after_pending_work(block& dropped);
 
-/// Waits until the deferred frees have happened, if `owner` has any. Gives up on those behind idle host work.
-void reclaim_deferred_frees(const device& owner);
+/// Gives back a block that no command uses. Never blocks one of the runtime's own steps in a driver.
+void free_idle(block& idle) noexcept;
+
+/// Waits until the frees that are deferred now have happened, or are stuck.
+void reclaim_deferred_frees();
+
+/// False if, after `patience`, the work is unfinished and no command is running. It then stands behind host
+/// work, which may be waiting for this very thread.
+bool wait_unless_stuck(node& awaited, ticks patience);
 
 }  // namespace hc::detail

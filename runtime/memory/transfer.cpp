@@ -2,7 +2,7 @@
 #include "core/command.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
-#include "memory/allocation_table.hpp"
+#include "memory/heap.hpp"
 
 #include <hc/completion_future.hpp>
 #include <hc/exception.hpp>
@@ -21,12 +21,12 @@ class transfer_builder {
         request_{.activity = activity, .name = {.text = profile::noun_for(activity)}, .task = marker_work{}} {
   }
 
-  /// Returns where the range lives: "host" for memory that is not from `allocate`.
-  const char* check_range(const char* role, const void* start, std::size_t bytes) const {
+  /// Returns the allocation that it is in, if it is in one.
+  std::optional<allocation> check_range(const char* role, const void* start, std::size_t bytes) const {
     if (start == nullptr) refuse("the ", role, " of ", bytes, " bytes is null");
     if (bytes > PTRDIFF_MAX) refuse(bytes, " bytes exceed the limit of ", PTRDIFF_MAX);
-    const auto known = allocation_table::instance().find(start);
-    if (!known || known->offset_of(start) == known->bytes) return "host";
+    const auto known = heap::instance().find(start);
+    if (!known || known->offset_of(start) == known->bytes) return std::nullopt;
 
     const std::size_t offset = known->offset_of(start);
     if (bytes > known->bytes - offset) {
@@ -38,7 +38,7 @@ class transfer_builder {
       refuse("the ", role, " is device memory of ", known->owner->info().name,
              ": use a queue of that accelerator");
     }
-    return name_of(known->kind);
+    return known;
   }
 
   template <class... Parts>
@@ -46,6 +46,7 @@ class transfer_builder {
     throw runtime_exception(text(describe(request_.activity, request_.name, queue_), ": ", parts...));
   }
 
+  device& accelerator() const noexcept { return queue_.accelerator(); }
   command_request& request() noexcept { return request_; }
   completion_future submit_after(const completion_future& after) const {
     return submit(queue_, after, request_);
@@ -55,6 +56,15 @@ class transfer_builder {
   queue& queue_;
   command_request request_;
 };
+
+const char* name_of_place(const std::optional<allocation>& known) {
+  return known ? name_of(known->kind) : "host";
+}
+
+device* separate_memory_of(const std::optional<allocation>& known) {
+  return known && known->kind == memory::device && known->owner->kind() != backend::cpu ? known->owner
+                                                                                        : nullptr;
+}
 
 bool overlap(const void* a, const void* b, std::size_t bytes) {
   const auto first = reinterpret_cast<std::uintptr_t>(a);
@@ -66,8 +76,10 @@ completion_future prefetch(const completion_future& after, const accelerator_vie
                            const prefetch_work& hint) {
   transfer_builder builder(view, profile::activity::prefetch);
   if (hint.bytes != 0) {
-    builder.check_range("range", hint.memory, hint.bytes);
-    builder.request().task = hint;
+    const auto known = builder.check_range("range", hint.memory, hint.bytes);
+    if (!known || known->kind == memory::shared) builder.request().task = hint;
+    if (known && known->kind == memory::shared && builder.accelerator().info().supports_prefetch)
+      ++builder.accelerator().transfers.prefetches;
   }
   if (hint.to_host) builder.request().name.text = "prefetch to host";
   return builder.submit_after(after);
@@ -81,12 +93,13 @@ completion_future completion_future::then_copy(const accelerator_view& queue, co
   detail::transfer_builder builder(queue, detail::profile::activity::copy);
   std::string name;
   if (bytes != 0) {
-    const char* const from = builder.check_range("source", source, bytes);
-    const char* const to = builder.check_range("destination", destination, bytes);
+    const auto from = builder.check_range("source", source, bytes);
+    const auto to = builder.check_range("destination", destination, bytes);
     if (detail::overlap(source, destination, bytes)) {
       builder.refuse("the ", bytes, " bytes at ", source, " overlap those at ", destination);
     }
-    name.append("copy ").append(from).append(" to ").append(to);
+    name.append("copy ").append(detail::name_of_place(from)).append(" to ").append(detail::name_of_place(to));
+    detail::count_copy(detail::separate_memory_of(from), detail::separate_memory_of(to), bytes);
     builder.request().name = {.text = name, .is_static = false};
     builder.request().task = detail::copy_work{source, destination, bytes};
   }
@@ -118,6 +131,19 @@ completion_future completion_future::then_prefetch(const accelerator_view& queue
 completion_future completion_future::then_prefetch_to_host(const accelerator_view& queue, const void* memory,
                                                            std::size_t bytes) const {
   return detail::prefetch(*this, queue, {memory, bytes, true});
+}
+
+completion_future completion_future::then_discard(const accelerator_view& queue, void* memory,
+                                                  std::size_t bytes) const {
+  detail::transfer_builder builder(queue, detail::profile::activity::discard);
+  const auto known = bytes != 0 ? builder.check_range("range", memory, bytes) : std::nullopt;
+  const detail::backend user = builder.accelerator().kind();
+  // `checked` poisons whatever a GPU could drop. Other back ends can drop only their own memory.
+  if (known && known->kind == hc::memory::shared &&
+      (user == detail::backend::checked || user == known->owner->kind())) {
+    builder.request().task = detail::discard_work{memory, bytes};
+  }
+  return builder.submit_after(*this);
 }
 
 }  // namespace hc

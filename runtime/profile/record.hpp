@@ -9,7 +9,7 @@
 
 namespace hc::detail::profile {
 
-enum class activity : std::uint8_t { kernel, copy, fill, prefetch, marker, continuation, join };
+enum class activity : std::uint8_t { kernel, copy, fill, prefetch, discard, marker, continuation, join };
 enum class outcome : std::uint8_t { done, failed, skipped };
 
 /// A text, or the place of a call.
@@ -43,11 +43,12 @@ struct record {
   std::int64_t submitted;  ///< When it entered its stream, or the pool.
   std::size_t bytes = 0;
   profile::outcome outcome;
-  std::span<const position> sources;  ///< The work that it explicitly depended on.
+  std::span<const position> sources;  ///< The work that it depended on, other than by queue order.
 };
 
 inline const char* noun_for(activity kind) {
-  constexpr const char* nouns[] = {"kernel", "copy", "fill", "prefetch", "marker", "continuation", "join"};
+  constexpr const char* nouns[] = {"kernel",  "copy",   "fill",         "prefetch",
+                                   "discard", "marker", "continuation", "join"};
   return nouns[static_cast<int>(kind)];
 }
 

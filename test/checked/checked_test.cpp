@@ -60,7 +60,7 @@ std::string order_with_seed(const char* seed) {
     std::vector<int> order;
     hc::parallel_for_each(hc::extent<1>(2000), [&](hc::index<1> i) { order.push_back(i[0]); }).get();
     const auto by_group = [](int a, int b) { return a / 256 < b / 256; };
-    EXPECT_FALSE(std::is_sorted(order.begin(), order.end(), by_group));
+    EXPECT_FALSE(std::ranges::is_sorted(order, by_group));
     EXPECT_FALSE(std::is_sorted(order.begin(), order.begin() + 100));
     for (const int item : order) std::fprintf(stderr, "%d ", item);
   });

@@ -102,6 +102,21 @@ TEST(hip, a_prefetch_reaches_the_driver_only_where_it_can_act) {
   hc::deallocate(shared);
 }
 
+TEST(hip, advice_reaches_the_driver) {
+  using advised = std::vector<std::pair<hipMemoryAdvise, int>>;
+  const auto shared = hc::allocate_unique<int>(1, hc::memory::shared, hc::accelerator("hip:0"));
+  const auto told = [&](hc::advice use) {
+    stand_in::take_advice();
+    hc::advise(shared.get(), sizeof(int), use);
+    return stand_in::take_advice();
+  };
+  EXPECT_EQ(told(hc::advice::read_mostly), (advised{{hipMemAdviseSetReadMostly, 0}}));
+  EXPECT_EQ(told(hc::advice::prefer_device), (advised{{hipMemAdviseSetPreferredLocation, 0}}));
+  EXPECT_EQ(told(hc::advice::prefer_host),
+            (advised{{hipMemAdviseSetPreferredLocation, hipCpuDeviceId}, {hipMemAdviseSetAccessedBy, 0}}));
+  EXPECT_EQ(told(hc::advice::none), advised{});
+}
+
 TEST(hip, an_adopted_stream_orders_foreign_work_and_stays_the_users) {
   const buffer<int> number(1, hc::accelerator("hip:0"));
   hipStream_t stream = nullptr;
@@ -161,7 +176,10 @@ TEST(hip, gives_back_streams_events_and_memory) {
         outstanding[launch % 16] = count_items(grid_on(queue), counter.get());
       }
     }
-    EXPECT_TRUE(eventually([&] { return !stand_in::is_alive(stream) && stand_in::live_allocations() == 0; }));
+    EXPECT_TRUE(eventually([&] {
+      hc::memory_pool().trim();
+      return !stand_in::is_alive(stream) && stand_in::live_allocations() == 0;
+    }));
     EXPECT_LE(stand_in::live_events(), 2 * 17U + 2);
   });
 }

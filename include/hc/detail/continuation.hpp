@@ -97,7 +97,7 @@ auto continue_with(const Future& input, Function&& function, const label& name) 
   using erased = erased_continuation<Future, Always, std::decay_t<Function>>;
   std::decay_t<Function> owned(std::forward<Function>(function));
   return future_cast<typename erased::future_type>::from(
-      attach(input, erased::code, std::addressof(owned), name));
+      attach(input, erased::code, static_cast<void*>(std::addressof(owned)), name));
 }
 
 template <class Future>

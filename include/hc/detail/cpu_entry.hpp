@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/detail/grid.hpp>
+#include <hc/detail/view_state.hpp>
 
 #include <bit>
 #include <climits>
@@ -64,14 +65,23 @@ void run_rows(const Body& body, const launch_shape shape, const item_box box) {
 template <class Body>
 __attribute__((flatten)) void cpu_entry(const void* stored, const launch_shape& shape, const item_box& box) {
   // Stores cannot alias a local copy, so its members stay in registers.
-  constexpr bool cheap_to_copy = std::is_trivially_copyable_v<Body> && sizeof(Body) <= 512;
+  constexpr bool cheap_to_copy = std::is_nothrow_copy_constructible_v<Body> && sizeof(Body) <= 1024;
+  constexpr bool may_hold_views = cheap_to_copy && !std::is_trivially_copyable_v<Body>;
+  if constexpr (may_hold_views) this_thread_views.strips_copies = true;
   const std::conditional_t<cheap_to_copy, Body, const Body&> body = *static_cast<const Body*>(stored);
+  if constexpr (may_hold_views) this_thread_views.strips_copies = false;
 
   // A 64-bit counter under the kernel's `int i = lp.gridIdx[0]` would stop vectorisation.
   if constexpr (Body::has_wide_rows) {
     if (box.last[0] > INT_MAX) return run_rows<std::int64_t>(body, shape, box);
   }
   run_rows<int>(body, shape, box);
+}
+
+/// One item, with the checks of its views left in.
+template <class Body>
+void checked_entry(const void* stored, const launch_shape& shape, const work_item& item) {
+  (*static_cast<const Body*>(stored))(shape, item);
 }
 
 }  // namespace hc::detail

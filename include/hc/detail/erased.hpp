@@ -12,12 +12,18 @@ struct erased_type {
   std::size_t size = 0;
   std::size_t alignment = 1;
   void (*move)(void* from, void* to) = nullptr;
-  void (*destroy)(void* object) noexcept = nullptr;  ///< Null where there is nothing to do.
+  void (*destroy)(void* object) noexcept = nullptr;    ///< Null where there is nothing to do.
+  void (*copy)(const void* from, void* to) = nullptr;  ///< Only for a kernel that may hold views.
 };
 
 template <class T>
 void move_erased(void* from, void* to) {
   ::new (to) T(std::move(*static_cast<T*>(from)));
+}
+
+template <class T>
+void copy_erased(const void* from, void* to) {
+  ::new (to) T(*static_cast<const T*>(from));
 }
 
 template <class T>
@@ -39,6 +45,13 @@ template <class T>
 constexpr erased_type erase_movable() {
   erased_type type = erase<T>();
   type.move = &move_erased<T>;
+  return type;
+}
+
+template <class T>
+constexpr erased_type erase_kernel() {
+  erased_type type = erase_movable<T>();
+  if constexpr (!std::is_trivially_copyable_v<T>) type.copy = &copy_erased<T>;
   return type;
 }
 

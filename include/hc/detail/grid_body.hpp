@@ -34,6 +34,8 @@ struct grid_body<Function, std::index_sequence<Positions...>, Arguments...>
   static constexpr bool has_wide_rows = true;
   static constexpr int argument_count = sizeof...(Arguments);
 
+  static std::span<const int> extents(const void* /*body*/) { return {}; }
+
   static const void* pointer_argument(const void* body, int position) {
     [[maybe_unused]] const auto& self = *static_cast<const grid_body*>(body);
     const void* const pointers[] = {static_cast<const argument<Positions, Arguments>&>(self).as_pointer()...,

@@ -9,16 +9,21 @@
 #include <hc/detail/grid.hpp>
 #include <hc/label.hpp>
 
+#include <span>
+
 namespace hc::detail {
 
 /// A kernel with its type erased. Its "body" is the user's function together with its arguments.
 struct kernel_code {
   erased_type body;
   void (*run_on_cpu)(const void* body, const launch_shape& shape, const item_box& box);
+  void (*run_checked)(const void* body, const launch_shape& shape, const work_item& item);
   const void* (*gpu_handle)();  ///< Returns null if the file was compiled for the CPU alone.
   int argument_count;
   /// The argument at `position` if it is a data pointer, else null.
   const void* (*pointer_argument)(const void* body, int position);
+  /// Those of a `parallel_for_each`; none for a grid launch.
+  std::span<const int> (*extents)(const void* body);
 };
 
 /// Validates the launch and moves from `body`. An empty `view` means the default queue.
@@ -34,8 +39,9 @@ inline namespace HC_DETAIL_TARGET {
 
 template <class Body>
 const kernel_code& code_of() {
-  static constexpr kernel_code code = {erase_movable<Body>(), &cpu_entry<Body>, &gpu_handle<Body>,
-                                       Body::argument_count, &Body::pointer_argument};
+  static constexpr kernel_code code = {erase_kernel<Body>(), &cpu_entry<Body>,     &checked_entry<Body>,
+                                       &gpu_handle<Body>,    Body::argument_count, &Body::pointer_argument,
+                                       &Body::extents};
   return code;
 }
 

@@ -22,10 +22,18 @@
 #define HC_FN
 #endif
 
+#define HC_DETAIL_INLINE_FN HC_FN __attribute__((always_inline))
+
 #if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
 #define HC_DETAIL_DEVICE_PASS 1
 #else
 #define HC_DETAIL_DEVICE_PASS 0
+#endif
+
+#if defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define HC_DETAIL_CLANG_TSAN
+#endif
 #endif
 
 #define HC_API __attribute__((visibility("default")))
@@ -40,5 +48,6 @@ struct code_target;
 
 /// Reaches the private handles of public types from the runtime.
 struct access;
+struct view_access;
 
 }  // namespace hc::detail

@@ -3,6 +3,7 @@
 #include "driver.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 namespace stand_in {
 namespace {
@@ -73,6 +74,8 @@ std::vector<std::chrono::nanoseconds> recent_intervals() {
   const locked state;
   return {state->intervals.begin(), state->intervals.end()};
 }
+
+std::vector<std::pair<hipMemoryAdvise, int>> take_advice() { return std::exchange(locked()->advice, {}); }
 
 std::size_t calls_of(const std::string& function) {
   const locked state;

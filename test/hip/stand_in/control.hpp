@@ -47,6 +47,9 @@ void age_clock(std::chrono::nanoseconds time);
 /// The exact times between the events of the latest `hipEventElapsedTime` calls, oldest first.
 std::vector<std::chrono::nanoseconds> recent_intervals();
 
+/// What `hipMemAdvise` has set, and for which device, since the last call.
+std::vector<std::pair<hipMemoryAdvise, int>> take_advice();
+
 std::size_t calls_of(const std::string& function);
 std::size_t live_events();
 std::size_t live_allocations();

@@ -15,6 +15,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace stand_in {
 
@@ -75,6 +76,7 @@ struct driver_state {
   std::map<std::string_view, std::size_t> calls;
   std::chrono::nanoseconds clock_age{0};
   std::deque<std::chrono::nanoseconds> intervals;
+  std::vector<std::pair<hipMemoryAdvise, int>> advice;
   hipFuncAttributes kernel_facts = {.maxThreadsPerBlock = 1024, .sharedSizeBytes = 0};
 };
 

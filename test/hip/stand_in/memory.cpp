@@ -48,6 +48,39 @@ hipMemoryType type_of(const api_call& call, const void* pointer, std::size_t byt
   return before.type;
 }
 
+void require_migratable(const api_call& call, const void* memory, std::size_t bytes) {
+  call.require(bytes != 0, "the range is empty");
+  call.require(type_of(call, memory, bytes) == hipMemoryTypeManaged, "the memory is not managed");
+  call.require(facts_of(current_device).concurrentManagedAccess != 0,
+               "the device has no concurrent managed access");
+}
+
+struct rectangle {
+  void* to;
+  std::size_t to_pitch;
+  const void* from;
+  std::size_t from_pitch;
+  std::size_t width;
+  std::size_t height;
+};
+
+hipError_t copy(const api_call& call, const rectangle& area, hipStream_t stream) {
+  call.require(area.width <= area.to_pitch && area.width <= area.from_pitch,
+               "a pitch is less than the width");
+  const hipMemoryType source = type_of(call, area.from, (area.height - 1) * area.from_pitch + area.width);
+  const hipMemoryType target = type_of(call, area.to, (area.height - 1) * area.to_pitch + area.width);
+  call.require(source != hipMemoryTypeUnregistered && target != hipMemoryTypeUnregistered,
+               "a copy with pageable memory may block");
+  call.require(source != hipMemoryTypeHost || target != hipMemoryTypeHost, "a copy within the host blocks");
+  return call.enqueue(stream, {.run = [area] {
+                        for (std::size_t row = 0; row < area.height; ++row) {
+                          std::memcpy(static_cast<char*>(area.to) + row * area.to_pitch,
+                                      static_cast<const char*>(area.from) + row * area.from_pitch,
+                                      area.width);
+                        }
+                      }});
+}
+
 }  // namespace
 }  // namespace stand_in
 
@@ -91,13 +124,40 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t* facts, const void* poi
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind /*kind*/,
                           hipStream_t stream) {
   api_call call(__func__);
+  return call.perform([&] { return stand_in::copy(call, {to, bytes, from, bytes, bytes, 1}, stream); });
+}
+
+hipError_t hipMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                            std::size_t width, std::size_t height, hipMemcpyKind /*kind*/,
+                            hipStream_t stream) {
+  api_call call(__func__);
+  return call.perform(
+      [&] { return stand_in::copy(call, {to, to_pitch, from, from_pitch, width, height}, stream); });
+}
+
+hipError_t hipMemAdvise(const void* memory, std::size_t bytes, hipMemoryAdvise use, int device) {
+  api_call call(__func__);
   return call.perform([&] {
-    const hipMemoryType source = stand_in::type_of(call, from, bytes);
-    const hipMemoryType target = stand_in::type_of(call, to, bytes);
-    call.require(source != hipMemoryTypeUnregistered && target != hipMemoryTypeUnregistered,
-                 "a copy with pageable memory may block");
-    call.require(source != hipMemoryTypeHost || target != hipMemoryTypeHost, "a copy within the host blocks");
-    return call.enqueue(stream, {.run = [=] { std::memcpy(to, from, bytes); }});
+    stand_in::require_migratable(call, memory, bytes);
+    if (use % 2 == 0) stand_in::driver().advice.emplace_back(use, device);
+    return hipSuccess;
+  });
+}
+
+hipError_t hipHostRegister(void* start, std::size_t bytes, unsigned /*flags*/) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.require(stand_in::type_of(call, start, bytes) == hipMemoryTypeUnregistered, "it is known already");
+    stand_in::driver().allocations[start] = {bytes, hipMemoryTypeHost, stand_in::current_device};
+    return hipSuccess;
+  });
+}
+
+hipError_t hipHostUnregister(void* start) {
+  api_call call(__func__);
+  return call.perform([&] {
+    call.require(stand_in::driver().allocations.erase(start) == 1, "it is not registered");
+    return hipSuccess;
   });
 }
 
@@ -112,10 +172,7 @@ hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t st
 hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int /*device*/, hipStream_t stream) {
   api_call call(__func__);
   return call.perform([&] {
-    call.require(bytes != 0, "the range is empty");
-    call.require(stand_in::type_of(call, memory, bytes) == hipMemoryTypeManaged, "the memory is not managed");
-    call.require(stand_in::facts_of(stand_in::current_device).concurrentManagedAccess != 0,
-                 "the device has no concurrent managed access");
+    stand_in::require_migratable(call, memory, bytes);
     return call.enqueue(stream, {});
   });
 }

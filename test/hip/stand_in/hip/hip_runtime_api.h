@@ -15,6 +15,14 @@ enum hipError_t {
   hipErrorUnknown = 999,
 };
 enum hipStreamCaptureMode { hipStreamCaptureModeGlobal, hipStreamCaptureModeRelaxed };
+enum hipMemoryAdvise {
+  hipMemAdviseSetReadMostly,
+  hipMemAdviseUnsetReadMostly,
+  hipMemAdviseSetPreferredLocation,
+  hipMemAdviseUnsetPreferredLocation,
+  hipMemAdviseSetAccessedBy,
+  hipMemAdviseUnsetAccessedBy
+};
 enum hipMemcpyKind { hipMemcpyDefault = 4 };
 enum hipMemoryType {
   hipMemoryTypeUnregistered,
@@ -29,6 +37,8 @@ inline constexpr unsigned hipEventDisableTiming = 2;
 inline constexpr unsigned hipMemAttachGlobal = 1;
 inline constexpr unsigned hipHostMallocPortable = 1;
 inline constexpr unsigned hipHostMallocCoherent = 0x40000000;
+inline constexpr unsigned hipHostRegisterPortable = 1;
+inline constexpr unsigned hipHostRegisterMapped = 2;
 inline constexpr int hipCpuDeviceId = -1;
 
 namespace stand_in {
@@ -100,6 +110,11 @@ hipError_t hipHostFree(void* block);
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* facts, const void* pointer);
 hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemcpyKind kind,
                           hipStream_t stream);
+hipError_t hipMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
+                            std::size_t width, std::size_t height, hipMemcpyKind kind, hipStream_t stream);
+hipError_t hipMemAdvise(const void* memory, std::size_t bytes, hipMemoryAdvise use, int device);
+hipError_t hipHostRegister(void* start, std::size_t bytes, unsigned flags);
+hipError_t hipHostUnregister(void* start);
 hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t stream);
 hipError_t hipMemPrefetchAsync(const void* memory, std::size_t bytes, int device, hipStream_t stream);
 

@@ -1,0 +1,64 @@
+// Standard containers and owning pointers over hc::allocate.
+#pragma once
+
+#include <hc/accelerator.hpp>
+#include <hc/memory.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+namespace hc {
+
+/// For containers whose elements kernels reach. Any one frees what another has allocated.
+template <class T, memory Kind = memory::shared>
+  requires(Kind != memory::device)
+class allocator {
+ public:
+  using value_type = T;
+  using is_always_equal = std::true_type;
+
+  template <class U>
+  struct rebind {
+    using other = allocator<U, Kind>;
+  };
+
+  allocator() = default;
+  explicit allocator(const accelerator& owner) noexcept : owner_(owner) {}
+  template <class U>
+  allocator(const allocator<U, Kind>& other) noexcept : owner_(other.get_accelerator()) {}
+
+  [[nodiscard]] T* allocate(std::size_t count) const { return hc::allocate<T>(count, Kind, owner_); }
+  void deallocate(T* allocation, std::size_t /*count*/) const { hc::deallocate(allocation); }
+
+  accelerator get_accelerator() const noexcept { return owner_; }
+
+  template <class U>
+  bool operator==(const allocator<U, Kind>& /*other*/) const noexcept {
+    return true;
+  }
+
+ private:
+  accelerator owner_;
+};
+
+template <class T>
+using pinned_vector = std::vector<T, allocator<T, memory::pinned>>;
+
+struct deallocator {
+  void operator()(const void* allocation) const { deallocate(allocation); }
+};
+
+/// Owns an allocation. It runs no constructor and no destructor.
+template <class T>
+using unique_ptr = std::unique_ptr<T[], deallocator>;
+
+/// `allocate`, with the same arguments.
+template <detail::allocatable T, class... Where>
+  requires requires(const Where&... where) { allocate<T>(1, where...); }
+[[nodiscard]] unique_ptr<T> allocate_unique(std::size_t count, const Where&... where) {
+  return unique_ptr<T>(allocate<T>(count, where...));
+}
+
+}  // namespace hc

@@ -1,0 +1,243 @@
+// N-dimensional data that lives on an accelerator.
+#pragma once
+
+#include <hc/accelerator.hpp>
+#include <hc/array_view.hpp>
+#include <hc/copy.hpp>
+#include <hc/exception.hpp>
+
+#include <concepts>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+namespace hc {
+
+/// What the host may do with an array. With `access_type_none` its subscripts throw and `data()` is null.
+enum access_type {
+  access_type_none = 0,
+  access_type_read = 1,
+  access_type_write = 2,
+  access_type_read_write = 3,
+  access_type_auto = 4,
+};
+
+namespace detail {
+
+/// The trailing arguments of an array's constructors.
+struct array_place {
+  array_place() : home(accelerator().get_default_view()) {}
+  explicit array_place(accelerator_view queue, access_type access = access_type_auto)
+      : home(std::move(queue)), cpu_access(access == access_type_auto ? access_type_read_write : access) {}
+  array_place(accelerator_view queue, accelerator_view staged_for)
+      : home(std::move(queue)), associated(std::move(staged_for)) {}
+  array_place(accelerator_view queue, void* memory, access_type access = access_type_auto)
+      : array_place(std::move(queue), access) {
+    borrowed = memory;
+  }
+
+  accelerator_view home;
+  accelerator_view associated;
+  access_type cpu_access = access_type_read_write;
+  void* borrowed = nullptr;
+};
+
+template <class... Arguments>
+concept place_arguments = std::constructible_from<array_place, Arguments...>;
+
+}  // namespace detail
+
+/// Owns its elements, on one accelerator; copies are deep. A kernel captures an `array_view` of it.
+///
+/// A constructor takes an extent or one to three sizes; then optionally one or two iterators; then optionally
+/// a queue, which may be followed by an `access_type`, by a second queue (a staging array, whose host memory
+/// is pinned for that queue's accelerator), or by a pointer to accelerator memory to use without owning it.
+template <detail::view_element T, int N = 1>
+class array {
+  static_assert(!std::is_const_v<T>, "an array's elements cannot be const: use array_view<const T>");
+  using domain = hc::extent<N>;
+  using view = array_view<T, N>;
+  using const_view = array_view<const T, N>;
+
+ public:
+  static constexpr int rank = N;
+  using value_type = T;
+
+  /// Not to be assigned to.
+  domain extent;
+
+  template <class... Place>
+    requires detail::place_arguments<Place...>
+  explicit array(const domain& size, Place... place)
+      : extent(size), place_(std::move(place)...), view_(create()) {}
+
+  template <std::input_iterator Iterator, class... Place>
+    requires detail::place_arguments<Place...>
+  array(const domain& size, Iterator first, Place... place) : array(size, std::move(place)...) {
+    copy(first, view_);
+  }
+
+  template <std::input_iterator Iterator, class... Place>
+    requires detail::place_arguments<Place...>
+  array(const domain& size, Iterator first, Iterator last, Place... place)
+      : array(size, std::move(place)...) {
+    hc::copy(first, last, view_);
+  }
+
+  template <detail::integer_like A, class... Rest>
+    requires(N == 1)
+  explicit array(A size, Rest... rest) : array(domain(size), std::move(rest)...) {}
+
+  template <detail::integer_like A, detail::integer_like B, class... Rest>
+    requires(N == 2)
+  array(A rows, B columns, Rest... rest) : array(domain(rows, columns), std::move(rest)...) {}
+
+  template <detail::integer_like A, detail::integer_like B, detail::integer_like C, class... Rest>
+    requires(N == 3)
+  array(A planes, B rows, C columns, Rest... rest)
+      : array(domain(planes, rows, columns), std::move(rest)...) {}
+
+  template <class U, class Layout, class... Place>
+    requires std::same_as<std::remove_const_t<U>, T> && detail::place_arguments<Place...>
+  explicit array(const array_view<U, N, Layout>& source, Place... place)
+      : array(source.extent, std::move(place)...) {
+    copy(source, view_);
+  }
+
+  array(const array& other) : extent(other.extent), place_(other.place_of_copy()), view_(create()) {
+    copy(other, view_);
+  }
+
+  /// Leaves `other` empty.
+  array(array&& other) noexcept : extent(other.extent), place_(other.place_), view_(other.view_) {
+    other.clear();
+  }
+
+  /// Takes the other's extent and place. Views of the old elements keep those.
+  array& operator=(array other) noexcept {
+    extent = other.extent;
+    place_ = other.place_;
+    view_ = other.view_;
+    reader_ = view_;
+    return *this;
+  }
+
+  /// Copies into the elements that it has.
+  template <class U, class Layout>
+    requires std::same_as<std::remove_const_t<U>, T>
+  array& operator=(const array_view<U, N, Layout>& source) {
+    copy(source, view_);
+    return *this;
+  }
+
+  ~array() = default;
+
+  domain get_extent() const { return extent; }
+  accelerator_view get_accelerator_view() const { return place_.home; }
+  accelerator_view get_associated_accelerator_view() const {
+    return place_.associated ? place_.associated : place_.home;
+  }
+  access_type get_cpu_access_type() const { return place_.cpu_access; }
+
+  /// Elements and projections, as on `array_view`. They bring a copy of the array to the host.
+  decltype(auto) operator[](const index<N>& position) { return for_host(view_)[position]; }
+  decltype(auto) operator[](const index<N>& position) const { return for_host(reader_)[position]; }
+  decltype(auto) operator[](int first) { return (N == 1 ? for_host(view_) : view_)[first]; }
+  decltype(auto) operator[](int first) const { return (N == 1 ? for_host(reader_) : reader_)[first]; }
+
+  template <class... Position>
+    requires std::invocable<view, Position...>
+  decltype(auto) operator()(const Position&... position) {
+    return for_host(view_)(position...);
+  }
+  template <class... Position>
+    requires std::invocable<view, Position...>
+  decltype(auto) operator()(const Position&... position) const {
+    return for_host(reader_)(position...);
+  }
+
+  T* data() { return place_.cpu_access != access_type_none ? view_.data() : nullptr; }
+  const T* data() const { return place_.cpu_access != access_type_none ? reader_.data() : nullptr; }
+  T* accelerator_pointer() const { return view_.accelerator_pointer(); }
+
+  /// As on `array_view`.
+  view section(const index<N>& origin, const domain& size) { return view_.section(origin, size); }
+  const_view section(const index<N>& origin, const domain& size) const {
+    return reader_.section(origin, size);
+  }
+
+  template <class... Bounds>
+    requires requires(view whole, Bounds... bounds) { whole.section(bounds...); }
+  view section(const Bounds&... bounds) {
+    return view_.section(bounds...);
+  }
+  template <class... Bounds>
+    requires requires(view whole, Bounds... bounds) { whole.section(bounds...); }
+  const_view section(const Bounds&... bounds) const {
+    return reader_.section(bounds...);
+  }
+
+  template <int K>
+  array_view<T, K> view_as(const hc::extent<K>& size) {
+    return view_.view_as(size);
+  }
+  template <int K>
+  array_view<const T, K> view_as(const hc::extent<K>& size) const {
+    return reader_.view_as(size);
+  }
+
+  template <detail::view_element U>
+  array_view<U> reinterpret_as() {
+    return view_.template reinterpret_as<U>();
+  }
+  template <detail::view_element U>
+  array_view<const U> reinterpret_as() const {
+    return reader_.template reinterpret_as<U>();
+  }
+
+  template <detail::writable Destination>
+  void copy_to(Destination&& destination) const {
+    copy(reader_, destination);
+  }
+
+  operator std::vector<T>() const {
+    std::vector<T> elements(extent.size());
+    copy(reader_, elements.begin());
+    return elements;
+  }
+
+ private:
+  friend struct detail::view_access;
+
+  view create() const {
+    return detail::view_access::adopt<view>(
+        extent, detail::view_of_new_array(extent.size(), sizeof(T), place_.home,
+                                          place_.associated ? &place_.associated : nullptr, place_.borrowed));
+  }
+
+  detail::array_place place_of_copy() const {
+    detail::refuse_array_capture();
+    detail::array_place place = place_;
+    place.borrowed = nullptr;
+    return place;
+  }
+
+  void clear() noexcept {
+    extent = domain();
+    view_ = detail::bare_view<T>(extent, nullptr);
+    reader_ = view_;
+  }
+
+  template <class View>
+  const View& for_host(const View& elements) const {
+    if (place_.cpu_access == access_type_none)
+      throw runtime_exception("subscript of an array that has access_type_none");
+    return elements;
+  }
+
+  detail::array_place place_;
+  view view_;
+  const_view reader_ = view_;
+};
+
+}  // namespace hc

@@ -1,0 +1,167 @@
+// Copies between arrays, views and iterators.
+#pragma once
+
+#include <hc/accelerator.hpp>
+#include <hc/array_view.hpp>
+#include <hc/parallel_for_each.hpp>
+
+#include <concepts>
+#include <deque>
+#include <iterator>
+#include <memory>
+#include <type_traits>
+
+namespace hc {
+namespace detail {
+
+template <class T, int N, class Layout>
+const array_view<T, N, Layout>& as_view(const array_view<T, N, Layout>& view) {
+  return view;
+}
+template <class T, int N>
+array_view<T, N> as_view(array<T, N>& owner) {
+  return owner;
+}
+template <class T, int N>
+array_view<const T, N> as_view(const array<T, N>& owner) {
+  return owner;
+}
+
+template <class Data>
+using view_of = std::remove_cvref_t<decltype(as_view(std::declval<Data&>()))>;
+
+template <class Data>
+using element_of = std::remove_const_t<typename view_of<Data>::value_type>;
+
+/// An array or a view.
+template <class Data>
+concept readable = requires(Data& data) { as_view(data); };
+
+template <class Data>
+concept writable = readable<Data> && !std::is_const_v<typename view_of<Data>::value_type>;
+
+template <class Iterator, class T>
+concept contiguous_over = std::contiguous_iterator<Iterator> && std::same_as<std::iter_value_t<Iterator>, T>;
+
+/// Host memory that the runtime neither tracks nor waits for.
+template <class T, int N>
+array_view<T, N> bare_view(const extent<N>& size, T* data) {
+  return view_access::adopt<array_view<T, N>>(size, {.data = const_cast<std::remove_const_t<T>*>(data)});
+}
+
+template <class Source, class Destination>
+struct copy_elements {
+  Source source;
+  Destination destination;
+
+  HC_FN void operator()(const index<Source::rank>& position) const {
+    destination[position] = source[position];
+  }
+};
+
+template <class T, int N, class From, class To>
+completion_future copy_between(const array_view<const T, N, From>& source,
+                               const array_view<T, N, To>& destination) {
+  if (source.extent != destination.extent) {
+    throw_different_extents(view_access::shape_of(source).extents, view_access::shape_of(destination).extents,
+                            N);
+  }
+  if constexpr (strided_layout<From> && strided_layout<To>) {
+    return copy_views(view_access::link_of(source), view_access::shape_of(source),
+                      view_access::link_of(destination), view_access::shape_of(destination));
+  } else {
+    // Tiles are no list of strided runs, so the CPU rearranges them.
+    using kernel = copy_elements<array_view<const T, N, From>, array_view<T, N, To>>;
+    return parallel_for_each(accelerator("cpu").get_default_view(), source.extent,
+                             kernel{source, destination}, "copy of tiles");
+  }
+}
+
+}  // namespace detail
+
+/// Copies between arrays and views of one extent, with any layouts, overlapping ones too. Different extents
+/// throw. The copy is ordered by what it reads and writes, and is on the queue of an array that takes part.
+template <detail::readable Source, detail::writable Destination>
+  requires std::same_as<detail::element_of<Source>, detail::element_of<Destination>> &&
+           (detail::view_of<Source>::rank == detail::view_of<Destination>::rank)
+completion_future copy_async(const Source& source, Destination&& destination) {
+  using from = detail::view_of<const Source>;
+  using read_only = array_view<const detail::element_of<Source>, from::rank, typename from::layout_type>;
+  return detail::copy_between(read_only(detail::as_view(source)), detail::as_view(destination));
+}
+
+/// Reads as many elements as the destination has, in row-major order. Contiguous data must outlive the copy;
+/// other iterators are read before the call returns.
+template <std::input_iterator Iterator, detail::writable Destination>
+completion_future copy_async(Iterator first, Destination&& destination) {
+  using element = detail::element_of<Destination>;
+  const auto size = destination.extent;
+  if constexpr (detail::contiguous_over<Iterator, element>) {
+    return copy_async(detail::bare_view<const element>(size, std::to_address(first)), destination);
+  } else {
+    const array_view<element, size.rank> staged(size);
+    element* const out = staged.data();
+    for (std::size_t done = 0; done < size.size(); ++done) {
+      // No step past the last element, which would read one more from a stream.
+      if (done != 0) ++first;
+      out[done] = static_cast<element>(*first);
+    }
+    return copy_async(staged, destination);
+  }
+}
+
+/// The range must have exactly as many elements as the destination.
+template <std::input_iterator Iterator, std::sentinel_for<Iterator> Sentinel, detail::writable Destination>
+completion_future copy_async(Iterator first, Sentinel last, Destination&& destination) {
+  if constexpr (std::forward_iterator<Iterator>) {
+    const auto count = static_cast<std::size_t>(std::ranges::distance(first, last));
+    if (count != destination.extent.size()) {
+      detail::throw_size("copy", "a range of ", count, " elements differs from the destination's ",
+                         destination.extent.size());
+    }
+    return copy_async(first, destination);
+  } else {
+    std::deque<detail::element_of<Destination>> read_once;
+    for (; first != last; ++first) read_once.push_back(*first);
+    return copy_async(read_once.begin(), read_once.end(), destination);
+  }
+}
+
+/// Writes every element, in row-major order. What the iterator refers to must outlive the copy.
+template <detail::readable Source, std::output_iterator<const detail::element_of<Source>&> Iterator>
+completion_future copy_async(const Source& source, Iterator out) {
+  using element = detail::element_of<Source>;
+  const auto size = source.extent;
+  if constexpr (detail::contiguous_over<Iterator, element>) {
+    return copy_async(source, detail::bare_view<element>(size, std::to_address(out)));
+  } else {
+    auto staged = std::make_unique_for_overwrite<element[]>(size.size());
+    const completion_future fetched = copy_async(source, staged.get());
+    auto deliver = [staged = std::move(staged), count = size.size(), out]() mutable {
+      for (std::size_t done = 0; done < count; ++done) *out++ = staged[done];
+    };
+    return fetched.then(std::move(deliver), "copy to an iterator");
+  }
+}
+
+/// `copy_async`, then `get`.
+template <class Source, class Destination>
+  requires(detail::readable<Source> || detail::writable<Destination>) &&
+          requires(Source&& source, Destination&& destination) { hc::copy_async(source, destination); }
+void copy(Source&& source, Destination&& destination) {
+  hc::copy_async(source, destination).get();
+}
+
+// These two name their destination's type, so that they win over std::copy when lookup finds both.
+
+template <std::input_iterator Iterator, class T, int N>
+void copy(Iterator first, Iterator last, array<T, N>& destination) {
+  hc::copy_async(first, last, destination).get();
+}
+
+template <std::input_iterator Iterator, class T, int N, class Layout>
+void copy(Iterator first, Iterator last, const array_view<T, N, Layout>& destination) {
+  hc::copy_async(first, last, destination).get();
+}
+
+}  // namespace hc

@@ -1,0 +1,17 @@
+// What views, in code that is inlined into the user's, need to know about the calling thread.
+#pragma once
+
+#include <hc/detail/platform.hpp>
+
+namespace hc::detail {
+
+struct view_state {
+  /// Set around the copy of a kernel into a local. The optimiser then sees that the copy's views are
+  /// untracked, and drops every check from the kernel's loop.
+  bool strips_copies;
+  bool in_checked_kernel;
+};
+
+extern HC_API __thread view_state this_thread_views __attribute__((tls_model("initial-exec")));
+
+}  // namespace hc::detail

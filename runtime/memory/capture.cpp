@@ -1,0 +1,76 @@
+// Finds the views in a kernel, by watching it being copied.
+#include "memory/view_uses.hpp"
+
+#include <hc/detail/view_state.hpp>
+#include <hc/exception.hpp>
+
+namespace hc::detail {
+namespace {
+
+/// A first copy collects the views. Once they have memory, a second gives each its address.
+class binder {
+ public:
+  explicit binder(device& target) noexcept : target_(target) {}
+
+  void copy(const erased_type& body, const void* from, void* to) {
+    active = this;
+    try {
+      body.copy(from, to);
+    } catch (...) {
+      active = nullptr;
+      throw;
+    }
+    active = nullptr;
+  }
+
+  view_link meet(const view_link& view, const view_shape& shape) {
+    storage& data = storage::of(view.record);
+    view_link bound = {
+        .record = target_.kind() == backend::checked ? view_link::bare_and_checked : view_link::bare,
+        .offset = view.offset};
+    if (is_collecting) {
+      if (!uses) uses = std::make_unique<view_uses>();
+      uses->add(data, view.offset, shape, place_for(target_),
+                shape.writes ? use_mode::read_write : use_mode::read);
+    } else {
+      bound.data = uses->address_of(data, hull_of(view.offset, shape));
+    }
+    return bound;
+  }
+
+  static inline constinit thread_local binder* active = nullptr;
+  bool is_collecting = true;
+  std::unique_ptr<view_uses> uses;
+
+ private:
+  device& target_;
+};
+
+}  // namespace
+
+__thread view_state this_thread_views = {};
+
+std::unique_ptr<data_use> copy_binding_views(const erased_type& body, const void* from, void* to,
+                                             device& target) {
+  binder watcher(target);
+  watcher.copy(body, from, to);
+  if (!watcher.uses) return nullptr;
+  if (body.destroy != nullptr) body.destroy(to);
+  watcher.uses->reserve();
+  watcher.is_collecting = false;
+  watcher.copy(body, from, to);
+  return std::move(watcher.uses);
+}
+
+view_link copy_view(const view_link& original, const view_shape& shape) noexcept {
+  if (binder::active != nullptr) return binder::active->meet(original, shape);
+  retain_view(original.record);
+  return original;
+}
+
+void refuse_array_capture() {
+  if (binder::active != nullptr)
+    throw runtime_exception("a kernel captures an array by value: capture an array_view of it");
+}
+
+}  // namespace hc::detail

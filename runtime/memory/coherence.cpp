@@ -1,0 +1,169 @@
+#include "memory/coherence.hpp"
+
+#include "core/access.hpp"
+#include "memory/lanes.hpp"
+
+#include <algorithm>
+
+namespace hc::detail {
+namespace {
+
+void append(run_list& runs, byte_range next) {
+  if (next.size() == 0) return;
+  if (!runs.empty() && runs.back().end == next.begin) {
+    runs.back().end = next.end;
+  } else {
+    runs.push_back(next);
+  }
+}
+
+/// Runs of one length at one distance become the rows of one copy.
+std::vector<copy_work> copies_of(const replica& from, const replica& to, run_span runs) {
+  std::vector<copy_work> copies;
+  std::size_t previous = 0;
+  for (const byte_range run : runs) {
+    const std::size_t pitch = run.begin - std::exchange(previous, run.begin);
+    copy_work* const last = copies.empty() ? nullptr : &copies.back();
+    if (last != nullptr && last->bytes == run.size() && (last->rows == 1 || last->source_pitch == pitch)) {
+      last->source_pitch = last->destination_pitch = pitch;
+      ++last->rows;
+    } else {
+      copies.push_back({from.address_of(run.begin), to.address_of(run.begin), run.size()});
+    }
+  }
+  return copies;
+}
+
+/// A transfer is bound from the start.
+class transfer_use final : public data_use {
+ public:
+  transfer_use(replica& from, replica& to, run_span runs)
+      : copies(copies_of(from, to, runs)), alive_(&from.owner), from_(from), to_(to) {
+    find_hazards(from, runs, true, false, hazards_);
+    find_hazards(to, runs, false, true, hazards_);
+    remove_duplicates(hazards_);
+    from.add_users(1);
+    to.add_users(1);
+  }
+  transfer_use(const transfer_use&) = delete;
+  transfer_use& operator=(const transfer_use&) = delete;
+  ~transfer_use() override {
+    from_.add_users(-1);
+    to_.add_users(-1);
+  }
+
+  void hold(command& /*user*/) noexcept override {}
+  void bind(command& /*user*/) noexcept override {}
+  std::span<const hazard> hazards() const noexcept override { return hazards_; }
+
+  const std::vector<copy_work> copies;
+
+ private:
+  ref<storage> alive_;
+  replica& from_;
+  replica& to_;
+  hazard_list hazards_;
+};
+
+void transfer(replica& from, replica& to, run_span runs) {
+  if (runs.empty()) return;
+  auto use = std::make_unique<transfer_use>(from, to, runs);
+  const bool can_start =
+      std::ranges::all_of(use->hazards(), [](const hazard& each) { return each.earlier->is_ready(); });
+  queue& lane = lane_for(to.place != nullptr ? *to.place : *from.place, to.place != nullptr, can_start);
+  const command_request request = copy_request(use->copies, from.place, to.place);
+  const completion_future copied = submit(lane, {}, request, std::move(use));
+
+  node& mover = *access::node_of(copied);
+  for (const byte_range run : runs) {
+    from.state.update(run, [&](run_state& state) { state.add_reader(mover); });
+    to.state.update(run, [&](run_state& state) {
+      state.is_valid = true;
+      state.set_writer(mover);
+    });
+  }
+}
+
+}  // namespace
+
+run_list select(const replica& where, run_span runs, bool valid) {
+  run_list chosen;
+  for (const byte_range run : runs) {
+    std::size_t stale_from = run.begin;
+    where.state.visit(run, [&](byte_range part, const run_state& state) {
+      if (!state.is_valid) return;
+      append(chosen, valid ? part : byte_range{stale_from, part.begin});
+      stale_from = part.end;
+    });
+    if (!valid) append(chosen, {stale_from, run.end});
+  }
+  return chosen;
+}
+
+void make_valid(replica& target, run_span runs) {
+  if (target.place == nullptr && target.owner.devices.empty()) return;
+  run_list stale = select(target, runs, false);
+  target.owner.for_each_replica([&](replica& source) {
+    if (stale.empty() || &source == &target) return;
+    const run_list available = select(source, stale, true);
+    if (needs_host_between(source.place, target.place)) {
+      transfer(source, target.owner.host, available);
+      transfer(target.owner.host, target, available);
+    } else {
+      transfer(source, target, available);
+    }
+    if (!available.empty()) stale = select(target, stale, false);
+  });
+}
+
+void find_hazards(const replica& where, run_span runs, bool reads, bool writes, hazard_list& found) {
+  for (const byte_range run : runs) {
+    where.state.visit(run, [&](byte_range /*part*/, const run_state& state) {
+      const bool takes_data = reads && state.is_valid;
+      // One command often wrote several of the views, and counting it again would be costly.
+      const bool is_listed =
+          !found.empty() && found.back().earlier == state.writer && found.back().carries_failure;
+      if (state.writer && !is_listed && (!state.writer->is_ready() || (takes_data && state.failure()))) {
+        found.push_back({state.writer, takes_data});
+      }
+      for (const ref<node>& reader : state.readers) {
+        if (writes && !reader->is_ready()) found.push_back({reader, false});
+      }
+    });
+  }
+}
+
+void remove_duplicates(hazard_list& found) {
+  const auto identity = [](const hazard& each) { return each.earlier.get(); };
+  std::ranges::sort(found, {},
+                    [](const hazard& each) { return std::pair(each.earlier.get(), !each.carries_failure); });
+  found.erase(std::ranges::unique(found, {}, identity).begin(), found.end());
+}
+
+void invalidate(replica& where, run_span runs) {
+  for (const byte_range run : runs) {
+    where.state.update(run, [](run_state& state) {
+      state.is_valid = false;
+      state.prune();
+    });
+  }
+}
+
+void invalidate_others(replica& kept, run_span runs) {
+  kept.owner.for_each_replica([&](replica& other) {
+    if (&other != &kept) invalidate(other, runs);
+  });
+}
+
+command_request copy_request(const std::vector<copy_work>& copies, device* from, device* to) {
+  constexpr const char* names[2][2] = {{"copy host to host", "copy host to device"},
+                                       {"copy device to host", "copy device to device"}};
+  command_request request = {.activity = profile::activity::copy,
+                             .name = {.text = names[from != nullptr ? 1 : 0][to != nullptr ? 1 : 0]},
+                             .task = copy_list_work{copies}};
+  if (copies.size() == 1 && copies.front().rows == 1) request.task = copies.front();
+  count_copy(from, to, bytes_moved(request.task));
+  return request;
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,129 @@
+#include "memory/host_access.hpp"
+
+#include "core/access.hpp"
+#include "core/registry.hpp"
+#include "core/shutdown.hpp"
+#include "core/thread_context.hpp"
+#include "memory/coherence.hpp"
+#include "memory/view_uses.hpp"
+
+namespace hc::detail {
+namespace {
+
+/// Waiting for these before queuing the fetch keeps it off the lanes that stand behind kernels.
+hazard_list writers_of_stale(storage& data, run_span runs) {
+  hazard_list writers;
+  const run_list stale = select(data.host, runs, false);
+  for (const std::unique_ptr<replica>& source : data.devices) {
+    find_hazards(*source, select(*source, stale, true), false, false, writers);
+  }
+  return writers;
+}
+
+/// Lets the subscripts of all its views skip the runtime.
+void note_if_all_on_host(storage& data) {
+  if (data.host.state.run_count() != 1) return;
+  data.has_grants = true;
+  const byte_range whole = data.whole();
+  data.host.state.visit(whole, [&](byte_range /*all*/, const run_state& state) {
+    if (!state.is_valid || state.writer) return;
+    data.grant_all(false);
+    const auto is_stale = [&](const std::unique_ptr<replica>& each) {
+      return select(*each, {&whole, 1}, true).empty();
+    };
+    if (state.readers.empty() && std::ranges::all_of(data.devices, is_stale)) {
+      data.grant_all(true);
+    }
+  });
+}
+
+failure_ptr bring_to_source(storage& data) {
+  const byte_range whole = data.whole();
+  if (!data.home || place_for(data.home->accelerator()) == nullptr)
+    return acquire_on_host(data, {&whole, 1}, true);
+  auto uses = std::make_unique<view_uses>();
+  uses->add(data, whole, &data.home->accelerator(), use_mode::read_write);
+  submit_marker(*data.home, std::move(uses)).wait();
+  return nullptr;
+}
+
+void write_back_now(storage& data) noexcept {
+  failure_ptr failed;
+  try {
+    failed = bring_to_source(data);
+  } catch (...) {
+    failed = current_failure();
+  }
+  if (!failed) return;
+  const std::lock_guard guard(coherence_mutex());
+  (data.last_queue ? *data.last_queue : host_queue()).failures().add(failed);
+}
+
+}  // namespace
+
+failure_ptr acquire_on_host(storage& data, run_span runs, bool writes) {
+  data.ensure_host();
+  std::unique_lock guard(coherence_mutex());
+  if (const hazard_list writers = writers_of_stale(data, runs); !writers.empty()) {
+    guard.unlock();
+    for (const hazard& each : writers) each.earlier->wait();
+    guard.lock();
+  }
+
+  data.has_grants = true;
+  make_valid(data.host, runs);
+  hazard_list users;
+  find_hazards(data.host, runs, true, writes, users);
+  for (const byte_range run : runs) {
+    data.host.state.update(run, [&](run_state& state) {
+      state.prune();
+      state.is_valid = state.is_valid || writes;
+    });
+  }
+  if (writes) invalidate_others(data.host, runs);
+  if (users.empty()) {
+    note_if_all_on_host(data);
+    return nullptr;
+  }
+  guard.unlock();
+
+  failure_ptr failed;
+  for (const hazard& each : users) {
+    each.earlier->wait();
+    if (each.carries_failure && !failed) failed = each.earlier->failed();
+  }
+  guard.lock();
+  for (const byte_range run : runs) data.host.state.update(run, [](run_state& state) { state.prune(); });
+  note_if_all_on_host(data);
+  return failed;
+}
+
+void write_back(storage& data) noexcept {
+  if (data.bytes == 0 || has_exited() || this_thread_context.in_kernel) return;
+  std::unique_lock guard(coherence_mutex());
+  const bool never_left_its_source = !data.home && !data.last_queue && data.held_back.empty();
+  if (never_left_its_source) return;
+  const std::vector<ref<node>> held_back = data.held_back;
+  guard.unlock();
+
+  // A continuation may be what a held-back command waits for, and the runtime's own steps cannot wait at all.
+  const auto later = [alive = ref<storage>(&data)](const completion_future& /*finished*/) {
+    write_back_now(*alive);
+  };
+  for (const ref<node>& user : held_back) {
+    if (user->is_ready()) continue;
+    if (this_thread_context.continuation != nullptr || this_thread_context.in_bookkeeping) {
+      user->revive_handle();
+      access::adopt(*user).then_always(later, "write-back");
+    } else {
+      user->wait();
+    }
+  }
+  if (this_thread_context.in_bookkeeping) {
+    completion_future().then_always(later, "write-back");
+  } else {
+    write_back_now(data);
+  }
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,16 @@
+// Makes a storage's bytes usable by the host.
+#pragma once
+
+#include "memory/region.hpp"
+#include "memory/storage.hpp"
+
+namespace hc::detail {
+
+/// Fetches what is stale, and waits for its writers. To write, it also waits for commands that read the
+/// host's copy, and makes the others stale. Returns the failure of a command that wrote the bytes.
+[[nodiscard]] failure_ptr acquire_on_host(storage& data, run_span runs, bool writes);
+
+/// What the last view of a source does. Never throws: a failure goes to the queue that last used the data.
+void write_back(storage& data) noexcept;
+
+}  // namespace hc::detail
