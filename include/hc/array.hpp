@@ -201,8 +201,13 @@ class array {
   }
 
   operator std::vector<T>() const {
-    std::vector<T> elements(extent.size());
-    copy(reader_, elements.begin());
+    std::vector<T> elements;
+    if constexpr (std::default_initializable<T>) {
+      elements.resize(extent.size());
+      copy(reader_, elements.begin());
+    } else {
+      copy(reader_, std::back_inserter(elements));
+    }
     return elements;
   }
 

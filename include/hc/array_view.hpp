@@ -48,8 +48,13 @@ class array;
 template <detail::view_element T, int N = 1, detail::layout_of_rank<N> Layout = layout::row_major>
 class array_view : public detail::view_base<T, N, Layout> {
   using base = detail::view_base<T, N, Layout>;
+  using access = detail::view_access;
   using domain = hc::extent<N>;
   static constexpr bool has_strides = detail::strided_layout<Layout>;
+
+  // A requires-clause on a constructor that is no template crashes hipcc's clang 15.
+  struct unavailable {};
+  using mapping_if_writable = std::conditional_t<std::is_const_v<T>, unavailable, layout::mapping<Layout, N>>;
 
  public:
   static constexpr int rank = N;
@@ -62,8 +67,7 @@ class array_view : public detail::view_base<T, N, Layout> {
   HC_FN array_view(const mapping_type& shape, Source&& source) : base(shape, base::link_to(shape, source)) {}
 
   /// With no source: storage appears on first use, uninitialised.
-  explicit array_view(const mapping_type& shape)
-    requires(!std::is_const_v<T>)
+  explicit array_view(const mapping_if_writable& shape)
       : base(shape, detail::view_without_source(shape.span_size(), sizeof(T))) {}
 
   template <detail::integer_like A, detail::view_source<T> Source>
@@ -86,9 +90,9 @@ class array_view : public detail::view_base<T, N, Layout> {
 
   /// Over an array, whose storage it keeps alive.
   array_view(array<std::remove_const_t<T>, N>& source) : array_view(detail::view_access::view_of(source)) {}
-  array_view(const array<std::remove_const_t<T>, N>& source)
-    requires std::is_const_v<T>
-      : array_view(detail::view_access::view_of(source)) {}
+  template <class U>
+    requires std::same_as<const U, T>
+  array_view(const array<U, N>& source) : array_view(detail::view_access::view_of(source)) {}
 
   /// Adds const, or forgets which dimension is contiguous.
   template <class U, class Other>
@@ -96,7 +100,7 @@ class array_view : public detail::view_base<T, N, Layout> {
              (std::same_as<Other, Layout> ||
               (std::same_as<Layout, layout::strided> && detail::strided_layout<Other>)))
   HC_FN array_view(const array_view<U, N, Other>& other)
-      : base(other.extent, other.strides_, other.link_at(0)) {}
+      : base(other.extent, access::strides_in(other), access::share(other)) {}
 
   HC_FN domain get_extent() const { return this->extent; }
   HC_FN mapping_type mapping() const {
@@ -128,8 +132,8 @@ class array_view : public detail::view_base<T, N, Layout> {
       this->check_inside("projection", origin, size);
       detail::stride_list<N - 1> strides;
       for (int d = 1; d < N; ++d) strides.values[d - 1] = this->strides_.values[d];
-      return array_view<T, N - 1, result>(hc::extent<N - 1>(&size[1]), strides,
-                                          this->link_at(first * this->strides_.values[0]));
+      return access::make<array_view<T, N - 1, result>>(hc::extent<N - 1>(&size[1]), strides,
+                                                        this->link_at(first * this->strides_.values[0]));
     }
   }
   HC_DETAIL_INLINE_FN decltype(auto) operator()(int first) const { return (*this)[first]; }
@@ -163,7 +167,8 @@ class array_view : public detail::view_base<T, N, Layout> {
     const std::size_t count = this->contiguous_size("view_as");
     base::require(size.size() <= count, "view_as", "an extent of ", size.size(),
                   " elements exceeds the view's ", count);
-    return array_view<T, K>(layout::mapping<Layout, K>(size), this->link_at(0), nullptr);
+    const layout::mapping<Layout, K> shape(size);
+    return access::adopt<array_view<T, K>>(shape, this->link_at(0));
   }
 
   /// The same bytes as elements of another type. The view must have no gaps, and leave no bytes over.
@@ -177,7 +182,8 @@ class array_view : public detail::view_base<T, N, Layout> {
     base::require(this->link_.offset % alignof(U) == 0, "reinterpret_as", "the offset of ",
                   this->link_.offset, " bytes is no multiple of the alignment of ", alignof(U));
     using result = array_view<std::conditional_t<std::is_const_v<T>, const U, U>>;
-    return result(typename result::mapping_type(hc::extent<1>(bytes / sizeof(U))), this->link_at(0), nullptr);
+    const typename result::mapping_type shape(hc::extent<1>(bytes / sizeof(U)));
+    return access::adopt<result>(shape, this->link_at(0));
   }
 
   /// Waits until the source holds the latest data. Other copies stay valid.
@@ -217,8 +223,6 @@ class array_view : public detail::view_base<T, N, Layout> {
   T* accelerator_pointer() const { return static_cast<T*>(detail::expose_view(this->link_, this->shape())); }
 
  private:
-  template <detail::view_element U, int K, detail::layout_of_rank<K> Other>
-  friend class array_view;
   friend struct detail::view_access;
 
   HC_FN array_view(const domain& size, const detail::stride_list<N>& strides,

@@ -128,17 +128,19 @@ completion_future copy_async(Iterator first, Sentinel last, Destination&& destin
 }
 
 /// Writes every element, in row-major order. What the iterator refers to must outlive the copy.
-template <detail::readable Source, std::output_iterator<const detail::element_of<Source>&> Iterator>
+template <detail::readable Source, std::input_or_output_iterator Iterator>
+  requires requires(Iterator out, const detail::element_of<Source>& value) { *out++ = value; }
 completion_future copy_async(const Source& source, Iterator out) {
   using element = detail::element_of<Source>;
   const auto size = source.extent;
   if constexpr (detail::contiguous_over<Iterator, element>) {
     return copy_async(source, detail::bare_view<element>(size, std::to_address(out)));
   } else {
-    auto staged = std::make_unique_for_overwrite<element[]>(size.size());
-    const completion_future fetched = copy_async(source, staged.get());
-    auto deliver = [staged = std::move(staged), count = size.size(), out]() mutable {
-      for (std::size_t done = 0; done < count; ++done) *out++ = staged[done];
+    const array_view<element, Source::rank> staged(size);
+    const completion_future fetched = copy_async(source, staged);
+    auto deliver = [staged, out]() mutable {
+      const element* const elements = staged.data();
+      for (std::size_t done = 0; done < staged.extent.size(); ++done) *out++ = elements[done];
     };
     return fetched.then(std::move(deliver), "copy to an iterator");
   }

@@ -58,10 +58,12 @@ void drain_at_exit() {
 
 bool has_exited() noexcept { return exiting.load(); }
 
+driver_call::driver_call() noexcept { driver_calls.fetch_add(1); }
+driver_call::~driver_call() { driver_calls.fetch_sub(1); }
+
 void unless_exiting(const std::function<void()>& give_back) noexcept {
-  driver_calls.fetch_add(1);
+  const driver_call in_progress;
   if (!exiting.load()) give_back();
-  driver_calls.fetch_sub(1);
 }
 
 }  // namespace hc::detail

@@ -12,6 +12,15 @@ void drain_at_exit();
 /// Whether that drain has passed.
 bool has_exited() noexcept;
 
+/// While one lives, `exit` does not go on to unload the drivers.
+class driver_call {
+ public:
+  driver_call() noexcept;
+  driver_call(const driver_call&) = delete;
+  driver_call& operator=(const driver_call&) = delete;
+  ~driver_call();
+};
+
 /// Gives a handle back to a driver, unless that drain has passed: the driver may be gone by then.
 void unless_exiting(const std::function<void()>& give_back) noexcept;
 

@@ -195,10 +195,17 @@ void hip_stream::count_completed() {
 
 hip_stream::progress hip_stream::poll() noexcept {
   progress made;
-  if (!last() || is_polled_.exchange(true, std::memory_order_acquire)) return made;
+  // The last command's waiter may leave `main` while this is still restoring the thread's device.
+  const driver_call in_progress;
+  if (is_polled_.exchange(true, std::memory_order_acquire)) return made;
   std::unique_lock look(mutex_);
+  const bool is_idle = flights_.empty();
   const bool has_unissued = issued_ < flights_.size();
   look.unlock();
+  if (is_idle) {
+    is_polled_.store(false, std::memory_order_release);
+    return made;
+  }
   // Not for one that is being issued right now: the poll would wait for the driver's launch.
   if (has_unissued && issue_mutex_.try_lock()) {
     issue_mutex_.unlock();

@@ -1,5 +1,6 @@
 #include "hip/monitor.hpp"
 
+#include "core/shutdown.hpp"
 #include "hip/hip_stream.hpp"
 #include "hip/status.hpp"
 
@@ -21,7 +22,7 @@ ticks pause_after(ticks quiet) { return std::clamp(quiet / 8, 20 * microsecond, 
 monitor::monitor(int ordinal) {
   start_thread("hc-gpu-monitor", [this, ordinal] {
     prctl(PR_SET_TIMERSLACK, 5 * microsecond);
-    ignore(hipSetDevice(ordinal));
+    unless_exiting([ordinal] { ignore(hipSetDevice(ordinal)); });
     run();
   });
 }

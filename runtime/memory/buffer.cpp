@@ -1,5 +1,4 @@
 #include "core/registry.hpp"
-#include "core/shutdown.hpp"
 #include "memory/deferred_free.hpp"
 #include "memory/host_access.hpp"
 #include "memory/room.hpp"
@@ -26,6 +25,7 @@ struct untyped_buffer::state {
       at(where) = &fix_replica(*data, *place);
     if (at(where) == nullptr) {
       data->ensure_host();
+      data->host.is_fixed = true;
       at(where) = &data->host;
     }
     return *at(where);
@@ -35,6 +35,15 @@ struct untyped_buffer::state {
     auto uses = std::make_unique<view_uses>();
     uses->add(*data, data->whole(), place, mode);
     return submit_marker(*user, std::move(uses));
+  }
+
+  void wait_for_users(const replica& copy) const {
+    const byte_range whole = data->whole();
+    hazard_list users;
+    std::unique_lock guard(coherence_mutex());
+    find_hazards(copy, {&whole, 1}, false, true, users);
+    guard.unlock();
+    for (const hazard& each : users) each.earlier->wait();
   }
 
   void note_queued_work() {
@@ -54,6 +63,8 @@ struct untyped_buffer::state {
       invalidate_others(data->host, {&whole, 1});
     }
     deliver_if(acquire_on_host(*data, {&whole, 1}, mode != use_mode::read));
+    // The user may write through `get` next, so an upload must not be reading it still.
+    wait_for_users(data->host);
   }
 };
 
@@ -71,10 +82,7 @@ untyped_buffer& untyped_buffer::operator=(untyped_buffer&& other) noexcept {
   return *this;
 }
 
-/// The marker keeps the memory alive for the kernels that are queued.
-untyped_buffer::~untyped_buffer() {
-  if (state_ && !has_exited()) state_->note_queued_work();
-}
+untyped_buffer::~untyped_buffer() = default;
 
 untyped_buffer::state& untyped_buffer::live() const {
   if (!state_) throw runtime_exception("use of a buffer that was moved from");
@@ -116,14 +124,9 @@ void untyped_buffer::free(side where) {
   replica& dropped = *std::exchange(self.at(where), nullptr);
   if (&dropped == self.at(other)) return;
 
+  self.wait_for_users(dropped);
   const byte_range whole = self.data->whole();
-  hazard_list users;
   std::unique_lock guard(coherence_mutex());
-  find_hazards(dropped, {&whole, 1}, false, true, users);
-  guard.unlock();
-  for (const hazard& each : users) each.earlier->wait();
-
-  guard.lock();
   invalidate(dropped, {&whole, 1});
   dropped.data = nullptr;
   block* const memory =

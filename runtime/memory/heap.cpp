@@ -173,6 +173,12 @@ __attribute__((flatten)) bool heap::drop(const void* start, bool is_idle, block*
   return true;
 }
 
+void heap::begin_deferral(block& dropped) noexcept {
+  const std::lock_guard guard(lock_);
+  dropped.held_by = holder::deferred_free;
+  ++dropped.pool->deferred_count;
+}
+
 void heap::offer_to(const queue& sole_user, block& dropped, bool& is_taken_back) {
   const std::lock_guard guard(lock_);
   dropped.pool->deferred_on_one_queue.push_back(&dropped);

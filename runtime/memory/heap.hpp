@@ -88,6 +88,9 @@ class heap {
   /// defer.
   bool drop(const void* start, bool is_idle, block*& left) noexcept;
 
+  /// What `drop` does for the user, for a block of the runtime.
+  void begin_deferral(block& dropped) noexcept;
+
   /// Lets `sole_user` take a dropped block back before its free. That sets the flag, under the heap's lock.
   void offer_to(const queue& sole_user, block& dropped, bool& is_taken_back);
 

@@ -5,8 +5,6 @@
 namespace hc::detail {
 namespace {
 
-constexpr std::size_t most_tracked_runs = 1024;
-
 /// Strides are in bytes.
 struct axis {
   std::size_t count;
@@ -86,16 +84,12 @@ byte_range hull_of(std::size_t offset, const view_shape& shape) noexcept {
   return {offset, offset + elements * shape.element_bytes};
 }
 
-void list_runs(std::size_t offset, const view_shape& shape, precision wanted, run_list& runs) {
+void list_runs(std::size_t offset, const view_shape& shape, run_list& runs) {
   const byte_range hull = hull_of(offset, shape);
   if (hull.size() == 0) return;
   if (is_packed(shape)) return runs.push_back(hull);
 
   const walk steps = walk_over(shape, shape);
-  std::size_t count = 1;
-  for (const axis& each : steps.axes) count *= each.count;
-  if (wanted == precision::bounded && count > most_tracked_runs) return runs.push_back(hull);
-
   // Strides may interleave or overlap, so the blocks need not come in order.
   std::vector<std::size_t> starts;
   steps.for_each_block(0, [&](std::size_t start, std::size_t /*same*/) { starts.push_back(offset + start); });

@@ -16,17 +16,13 @@ namespace hc::detail {
 using run_list = std::pmr::vector<byte_range>;
 using run_span = std::span<const byte_range>;
 
-/// Tracking a long column element by element would cost more than moving its gaps. So beyond about a
-/// thousand runs a region counts as one, unless it must be `exact` because its contents are given up.
-enum class precision { bounded, exact };
-
 /// From the first byte to the last.
 byte_range hull_of(std::size_t offset, const view_shape& shape) noexcept;
 
 /// A quick test that it fills its hull. It misses layouts other than row-major.
 bool is_packed(const view_shape& shape) noexcept;
 
-void list_runs(std::size_t offset, const view_shape& shape, precision wanted, run_list& runs);
+void list_runs(std::size_t offset, const view_shape& shape, run_list& runs);
 
 /// The fewest two-dimensional copies between the same elements of two shapes, which start at those addresses.
 std::vector<copy_work> copies_between(const std::byte* source, const view_shape& source_shape,

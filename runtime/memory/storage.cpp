@@ -105,7 +105,11 @@ storage::~storage() {
     for (const std::unique_ptr<replica>& each : devices) device_replicas().erase(each.get());
   }
   for_each_replica([](const replica& each) {
-    if (each.memory != nullptr) free_idle(*each.memory);
+    if (each.memory == nullptr) return;
+    if (!each.is_fixed) return free_idle(*each.memory);
+    // The user has its address, and may have given that to any command.
+    heap::instance().begin_deferral(*each.memory);
+    free_after_pending_work(*each.memory);
   });
 }
 

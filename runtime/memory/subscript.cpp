@@ -18,7 +18,7 @@ failure_ptr try_acquire(storage& data, std::size_t offset, const view_shape& sha
           "a kernel uses an array, or a view that it did not capture by value: capture an array_view");
     }
     run_list runs;
-    list_runs(offset, shape, precision::bounded, runs);
+    list_runs(offset, shape, runs);
     return acquire_on_host(data, runs, shape.writes);
   } catch (...) {
     return current_failure();

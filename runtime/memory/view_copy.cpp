@@ -35,7 +35,7 @@ struct end {
 device* choose_source_place(const end& source, device* preferred) {
   if (source.data == nullptr) return nullptr;
   run_list runs;
-  list_runs(source.link.offset, source.shape, precision::bounded, runs);
+  list_runs(source.link.offset, source.shape, runs);
   std::optional<device*> chosen;
   const std::lock_guard guard(coherence_mutex());
   source.data->for_each_replica([&](const replica& each) {

@@ -42,8 +42,7 @@ void view_uses::add(storage& data, std::size_t offset, const view_shape& shape, 
   const byte_range hull = hull_of(offset, shape);
   add(data, hull, place, mode);
   if (hull.size() == 0 || is_packed(shape)) return;
-  list_runs(offset, shape, mode == use_mode::overwrite ? precision::exact : precision::bounded,
-            *(uses_.back().pieces = std::make_unique<run_list>()));
+  list_runs(offset, shape, *(uses_.back().pieces = std::make_unique<run_list>()));
 }
 
 void view_uses::add(storage& data, byte_range range, device* place, use_mode mode) {

@@ -30,9 +30,9 @@ void make_source(replica& users_memory) {
   users_memory.state.update(users_memory.window(), [](run_state& state) { state.is_valid = true; });
 }
 
-run_list runs_of(const view_link& link, const view_shape& shape, precision wanted) {
+run_list runs_of(const view_link& link, const view_shape& shape) {
   run_list runs;
-  list_runs(link.offset, shape, wanted, runs);
+  list_runs(link.offset, shape, runs);
   return runs;
 }
 
@@ -111,12 +111,12 @@ completion_future synchronize_view(const view_link& link, const view_shape& shap
 void synchronize_view_now(const view_link& link, const view_shape& shape) {
   storage& data = storage::of(link, "synchronize");
   if (place_of_source(data) != nullptr) return synchronize_view(link, shape, nullptr).get();
-  deliver_if(acquire_on_host(data, runs_of(link, shape, precision::bounded), false));
+  deliver_if(acquire_on_host(data, runs_of(link, shape), false));
 }
 
 void discard_view(const view_link& link, const view_shape& shape) {
   storage& data = storage::of(link, "discard_data");
-  const run_list runs = runs_of(link, shape, precision::exact);
+  const run_list runs = runs_of(link, shape);
   const std::lock_guard guard(coherence_mutex());
   data.for_each_replica([&](replica& each) { invalidate(each, runs); });
   data.end_epoch();
@@ -124,7 +124,7 @@ void discard_view(const view_link& link, const view_shape& shape) {
 
 void refresh_view(const view_link& link, const view_shape& shape) {
   storage& data = storage::of(link, "refresh");
-  const run_list runs = runs_of(link, shape, precision::exact);
+  const run_list runs = runs_of(link, shape);
   const std::lock_guard guard(coherence_mutex());
   // Only memory whose address the user has can have been changed directly.
   data.for_each_replica([&](replica& source) {
@@ -142,7 +142,9 @@ void* expose_view(const view_link& link, const view_shape& shape) {
   if (data.bytes == 0) return nullptr;
   device* const place = place_of_source(data);
   if (place == nullptr) {
-    deliver_if(acquire_on_host(data, runs_of(link, shape, precision::bounded), shape.writes));
+    deliver_if(acquire_on_host(data, runs_of(link, shape), shape.writes));
+    const std::lock_guard guard(coherence_mutex());
+    data.host.is_fixed = true;
     return data.host.address_of(link.offset);
   }
   const replica& fixed = fix_replica(data, *place);

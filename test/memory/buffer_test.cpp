@@ -95,5 +95,19 @@ TEST(two_sided_buffer, freeing_a_side_loses_nothing_that_the_other_can_keep) {
   EXPECT_EQ(empty.size(), 1U);
 }
 
+TEST(two_sided_buffer, after_sync_the_host_may_write_although_an_upload_was_pending) {
+  in_new_process({{"HC_DEVICE", "checked"}, {"HC_CHECK_DELAY", "10000000"}}, [] {
+    const hc::accelerator_view queue = new_queue();
+    const buffer<int> seen;
+    hc::buffer<int> number(1, queue);
+    *number.write(side::host) = 1;
+    queue.copy_async(number.read(side::device), seen.get(), sizeof(int));
+    number.sync(side::host);
+    *number.get(side::host) = 99;
+    queue.wait();
+    EXPECT_EQ(seen[0], 1);
+  });
+}
+
 }  // namespace
 }  // namespace test

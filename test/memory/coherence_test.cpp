@@ -272,6 +272,7 @@ TEST(checked_view, what_a_gpu_could_not_use_fails) {
   const hc::accelerator_view queue = queue_on("checked");
   const hc::extent<1> one(1);
   hc::array<int> owner(1, queue);
+  owner[0] = 0;
   int number = 0;
   const hc::pointer_holder<int> holder = &number;
   using error = hc::runtime_exception;

@@ -346,5 +346,52 @@ HC_TEST(pointer_holder, travels_through_a_kernel) {
   EXPECT_EQ(static_cast<record*>(holder), nullptr);
 }
 
+HC_TEST(view, never_writes_its_gaps_however_many_they_are) {
+  std::vector<int> numbers(6000);
+  {
+    const auto column = hc::layout::padded(hc::extent<2>(3000, 1), 2);
+    const hc::array_view<int, 2> left(column, numbers.data());
+    const hc::array_view<int, 2> right(column, numbers.data() + 1);
+    update(new_queue(), left, 1, 1).wait();
+    update(new_queue(), right, 1, 2).wait();
+  }
+  EXPECT_EQ(std::accumulate(numbers.begin(), numbers.end(), 0), 9000);
+}
+
+HC_TEST(view, data_makes_the_source_readable) {
+  int source[1] = {1};
+  const hc::array_view<int> cells(1, source);
+  update(new_queue(), cells, 2, 0).wait();
+  const int before = source[0];
+  EXPECT_EQ(cells.data() == source ? source[0] : before - 10, 2);
+}
+
+HC_TEST(array, an_exposed_pointer_outlives_it_for_queued_work) {
+  const hc::accelerator_view queue = new_queue();
+  const buffer<int> seen;
+  const gate shut;
+  {
+    const hc::array<int> five(1, counting(1, 5).data());
+    const int* const address = five.accelerator_pointer();
+    shut.block(queue);
+    queue.copy_async(address, seen.get(), sizeof(int));
+  }
+  const hc::array<int> nine(1, counting(1, 9).data());
+  shut.open();
+  queue.wait();
+  EXPECT_EQ(seen[0], 5);
+}
+
+HC_TEST(array, converts_to_vectors_of_awkward_types) {
+  struct no_default {
+    explicit no_default(int number) : value(number) {}
+    int value;
+  };
+  const bool flags[] = {true, false};
+  EXPECT_EQ(std::vector<bool>(hc::array<bool>(2, flags)), (std::vector{true, false}));
+  const no_default seven(7);
+  EXPECT_EQ(std::vector<no_default>(hc::array<no_default>(1, &seven)).at(0).value, 7);
+}
+
 }  // namespace
 }  // namespace test

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/detail/view_link.hpp>
+#include <hc/detail/view_state.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -43,6 +44,7 @@ __attribute__((noinline)) host_address acquire_part(std::uintptr_t record, view_
 
   for (const grant& known : recent) {
     int at = 0;
+    if (this_thread_views.in_checked_kernel) break;
     if (known.epoch == epoch && known.offset == offset &&
         ((known.sizes[at++] == extents_then_strides) && ...)) {
       return known.start;
@@ -64,7 +66,9 @@ HC_DETAIL_HOISTABLE void* first_on_host(std::uintptr_t record, void* data, view_
   // NOLINTBEGIN(performance-no-int-to-ptr)
   if (!link.is_tracked()) return data != nullptr ? data : reinterpret_cast<void*>(no_elements);
   host_address start = read_record(link.head().granted[Writes ? 1 : 0]);
-  if (start == host_address{}) start = acquire_part<ElementBytes, Writes>(record, epoch, offset, sizes...);
+  // On `checked` no grant counts: a GPU could not use this view at all.
+  if (start == host_address{} || this_thread_views.in_checked_kernel)
+    start = acquire_part<ElementBytes, Writes>(record, epoch, offset, sizes...);
   return start != host_address{} ? reinterpret_cast<void*>(static_cast<std::uintptr_t>(start) + offset)
                                  : nullptr;
   // NOLINTEND(performance-no-int-to-ptr)

@@ -41,8 +41,24 @@ struct view_access {
 
   /// Takes over a link that is counted, or bare.
   template <class View>
-  static View adopt(const typename View::mapping_type& shape, const view_link& link) {
+  HC_FN static View adopt(const typename View::mapping_type& shape, const view_link& link) {
     return View(shape, link, nullptr);
+  }
+
+  template <class View, int N>
+  HC_FN static View make(const extent<N>& size, const stride_list<N>& strides, const view_link& link) {
+    return View(size, strides, link);
+  }
+
+  template <class View>
+  HC_FN static const auto& strides_in(const View& view) {
+    return view.strides_;
+  }
+
+  /// The link for another view of the same elements.
+  template <class View>
+  HC_FN static view_link share(const View& view) {
+    return view.link_at(0);
   }
 
   template <class Array>
@@ -89,7 +105,7 @@ class view_base {
     if constexpr (std::is_pointer_v<std::decay_t<Source>>) {
       return {.data = const_cast<std::remove_const_t<T>*>(source)};
     } else {
-      __builtin_trap();
+      return {};  // No container exists in a kernel, but nvcc compiles this for the host's sake.
     }
 #else
     if constexpr (!std::is_pointer_v<Source>) {
@@ -122,6 +138,10 @@ class view_base {
   HC_FN T* first_element() const {
     T* const first = try_first_element();
     if (has_failed(first)) refuse_access();
+#if !HC_DETAIL_DEVICE_PASS
+    // The source may have been written just now, which the optimiser has been told cannot happen.
+    if (!is_known_bare()) asm volatile("" : : "r"(first) : "memory");
+#endif
     return first;
   }
 
