@@ -132,17 +132,40 @@ __attribute__((noinline)) void heap::forget(block& gone) noexcept {
   in_address_order_.erase(gone.start);
 }
 
+/// Null if none of at least that class is cached.
+__attribute__((noinline)) block* heap::uncache_largest(device_pool& pool, int least_class) noexcept {
+  for (int number = device_pool::size_classes - 1; number >= least_class; --number) {
+    for (const memory kind : {memory::shared, memory::device, memory::pinned}) {
+      std::vector<block*>& bin = bin_of(pool, kind, number);
+      if (bin.empty()) continue;
+      block* const largest = bin.back();
+      bin.pop_back();
+      pool.counts.bytes_cached -= largest->capacity;
+      forget(*largest);
+      return largest;
+    }
+  }
+  return nullptr;
+}
+
 block* heap::give_back_locked(block& idle) noexcept {
   pool_statistics& counts = idle.pool->counts;
   counts.bytes_in_use -= idle.capacity;
+  block* surplus = nullptr;
   if (idle.size_class < 0 || counts.bytes_cached + idle.capacity > counts.limit) {
-    forget(idle);
-    return &idle;
+    // A larger block gives way, or a full cache of old ones would turn away all that is in use now.
+    surplus = idle.size_class >= 0 && idle.capacity <= counts.limit
+                  ? uncache_largest(*idle.pool, idle.size_class + 1)
+                  : nullptr;
+    if (surplus == nullptr) {
+      forget(idle);
+      return &idle;
+    }
   }
   idle.held_by = holder::cache;
   counts.bytes_cached += idle.capacity;
   bin_of(*idle.pool, idle.kind, idle.size_class).push_back(&idle);
-  return nullptr;
+  return surplus;
 }
 
 block* heap::give_back(block& idle) noexcept {
@@ -250,16 +273,7 @@ __attribute__((noinline)) bool heap::trim(device& owner, std::size_t keep) {
   {
     const std::lock_guard guard(lock_);
     device_pool& pool = pool_of(owner);
-    for (std::size_t number = device_pool::size_classes; number-- > 0 && pool.counts.bytes_cached > keep;) {
-      for (auto& bins : pool.cached) {
-        for (std::vector<block*>& bin = bins[number]; !bin.empty() && pool.counts.bytes_cached > keep;
-             bin.pop_back()) {
-          surplus.push_back(bin.back());
-          pool.counts.bytes_cached -= bin.back()->capacity;
-          forget(*bin.back());
-        }
-      }
-    }
+    while (pool.counts.bytes_cached > keep) surplus.push_back(uncache_largest(pool, 0));
   }
   for (block* const each : surplus) free(*each);
   return !surplus.empty();

@@ -58,7 +58,7 @@ struct block_request {
 
 struct device_pool {
   /// Four to each power of two.
-  static constexpr std::size_t size_classes = 4 * 56;
+  static constexpr int size_classes = 4 * 56;
 
   device* owner;
   pool_statistics counts;
@@ -78,8 +78,8 @@ class heap {
   /// A cached block, or else a new one, for which it empties the cache if it must. Null if there is no room.
   block* take(const block_request& request);
 
-  /// For a block that no command can use any more. Returns it if it is not cached: the caller then calls
-  /// `free`.
+  /// For a block that no command can use any more. Returns a block for the caller to `free`, if the cache has
+  /// no room: this one, or a larger one that gave way.
   [[nodiscard]] block* give_back(block& idle) noexcept;
   static void free(block& uncached) noexcept;
 
@@ -118,6 +118,7 @@ class heap {
   block* create(device_pool& pool, const block_request& request, int size_class, std::size_t capacity);
   block* give_back_locked(block& idle) noexcept;
   block*& recent_slot(const void* start) noexcept;
+  block* uncache_largest(device_pool& pool, int least_class) noexcept;
   void forget(block& gone) noexcept;
 
   mutable spin_lock lock_;

@@ -36,6 +36,15 @@ TEST(pool, reuses_blocks_within_its_limit) {
   });
 }
 
+TEST(pool, a_full_cache_drops_a_large_block_for_a_small_one) {
+  in_new_process({}, [] {
+    hc::memory_pool().set_limit(4096);
+    hc::deallocate(hc::allocate<char>(4096));
+    hc::deallocate(hc::allocate<char>(256));
+    EXPECT_EQ(hc::memory_pool().statistics().bytes_cached, 256U);
+  });
+}
+
 TEST(pool, gives_every_size_room_enough) {
   const hc::accelerator cpu("cpu");
   for (std::size_t bytes = 1; bytes < 3'000'000; bytes += bytes / 9 + 1) {
