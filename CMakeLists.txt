@@ -16,6 +16,7 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 include(GNUInstallDirs)
+include(cmake/boost.cmake)
 include(cmake/development.cmake)
 include(cmake/gpu.cmake)
 include(cmake/hc-kernel-sources.cmake)

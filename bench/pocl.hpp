@@ -7,39 +7,57 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bench {
 
-/// In order and with profiling on, like a default hc queue. Errors throw `std::runtime_error`.
+/// Runs the kernel `run` of a source. In order and with profiling on, like a default hc queue. Errors throw
+/// `std::runtime_error`.
 class pocl_queue {
  public:
-  pocl_queue() {
+  explicit pocl_queue(const char* source = "kernel void run() {}") {
     cl_device_id device = find_device();
     cl_int status = CL_SUCCESS;
     context_ = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status);
     check(status, "clCreateContext");
     queue_ = clCreateCommandQueue(context_, device, CL_QUEUE_PROFILING_ENABLE, &status);
     check(status, "clCreateCommandQueue");
-    const char* source = "kernel void nothing() {}";
     program_ = clCreateProgramWithSource(context_, 1, &source, nullptr, &status);
     check(status, "clCreateProgramWithSource");
     check(clBuildProgram(program_, 1, &device, "", nullptr, nullptr), "clBuildProgram");
-    kernel_ = clCreateKernel(program_, "nothing", &status);
+    kernel_ = clCreateKernel(program_, "run", &status);
     check(status, "clCreateKernel");
   }
   pocl_queue(const pocl_queue&) = delete;
   pocl_queue& operator=(const pocl_queue&) = delete;
   ~pocl_queue() {
+    for (cl_mem buffer : buffers_) clReleaseMemObject(buffer);
     clReleaseKernel(kernel_);
     clReleaseProgram(program_);
     clReleaseCommandQueue(queue_);
     clReleaseContext(context_);
   }
 
-  void launch_empty(std::size_t items) const {
-    check(clEnqueueNDRangeKernel(queue_, kernel_, 1, nullptr, &items, nullptr, 0, nullptr, nullptr),
+  /// These set the next argument. PoCL works in the host's array itself.
+  void add_array(const void* data, std::size_t bytes) {
+    cl_int status = CL_SUCCESS;
+    buffers_.push_back(
+        clCreateBuffer(context_, CL_MEM_USE_HOST_PTR, bytes, const_cast<void*>(data), &status));
+    check(status, "clCreateBuffer");
+    check(clSetKernelArg(kernel_, arguments_++, sizeof(cl_mem), static_cast<const void*>(&buffers_.back())),
+          "clSetKernelArg");
+  }
+  void add_integer(int value) {
+    check(clSetKernelArg(kernel_, arguments_++, sizeof value, &value), "clSetKernelArg");
+  }
+
+  /// Dimension 0 is fastest. A null `group` leaves it to PoCL.
+  void launch(cl_uint rank, const std::size_t* items, const std::size_t* group) const {
+    check(clEnqueueNDRangeKernel(queue_, kernel_, rank, nullptr, items, group, 0, nullptr, nullptr),
           "clEnqueueNDRangeKernel");
   }
+
+  void launch_empty(std::size_t items) const { launch(1, &items, nullptr); }
 
   void finish() const { check(clFinish(queue_), "clFinish"); }
 
@@ -68,6 +86,8 @@ class pocl_queue {
   cl_command_queue queue_ = nullptr;
   cl_program program_ = nullptr;
   cl_kernel kernel_ = nullptr;
+  cl_uint arguments_ = 0;
+  std::vector<cl_mem> buffers_;
 };
 
 }  // namespace bench

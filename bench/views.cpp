@@ -100,8 +100,8 @@ void pooled_allocation(benchmark::State& state) {
       state, {.calls = 200000, .limit = 2},
       [&] { hc::deallocate(hc::allocate<char>(bytes, hc::memory::shared, cpu)); },
       [&] {
-        void* block = std::malloc(bytes);
-        benchmark::DoNotOptimize(block);
+        void* const block = std::malloc(bytes);
+        asm volatile("" : : "r"(block) : "memory");
         std::free(block);
       });
 }

@@ -1,4 +1,5 @@
-set(hc_small_examples buffer_orders heat linked_list priced_records saxpy)
+set(hc_small_examples
+  buffer_orders heat histogram linked_list matrix_product priced_records saxpy tiled_n_body transpose tree_reduction)
 set(hc_small_examples ${hc_small_examples} PARENT_SCOPE)
 foreach(example ${hc_small_examples})
   add_executable(${example})

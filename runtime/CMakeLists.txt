@@ -5,6 +5,8 @@ add_library(hc_runtime_objects OBJECT
   checked/checked_device.cpp
   checked/checked_stream.cpp
   checked/execute.cpp
+  checked/group_checks.cpp
+  checked/race_detection.cpp
   checked/residency.cpp
   core/accelerator.cpp
   core/accelerator_view.cpp
@@ -28,7 +30,12 @@ add_library(hc_runtime_objects OBJECT
   core/work.cpp
   cpu/cpu_device.cpp
   cpu/cpu_stream.cpp
+  cpu/groups.cpp
   cpu/pieces.cpp
+  group/group_runner.cpp
+  group/group_scope.cpp
+  group/mapping.cpp
+  group/workspace.cpp
   memory/allocate.cpp
   memory/buffer.cpp
   memory/capture.cpp
@@ -54,7 +61,11 @@ add_library(hc_runtime_objects OBJECT
   profile/trace.cpp)
 target_include_directories(hc_runtime_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(hc_runtime_objects PUBLIC cxx_std_20)
-target_link_libraries(hc_runtime_objects PUBLIC Threads::Threads)
+target_link_libraries(hc_runtime_objects PUBLIC Threads::Threads Boost::context)
+# Each says why ThreadSanitizer must not see it. Optimised, they also use no inline function of a file that it sees.
+set_source_files_properties(
+  checked/group_checks.cpp checked/race_detection.cpp group/group_runner.cpp group/group_scope.cpp
+  PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=thread")
 
 set(hc_hip_sources
   hip/device_clock.cpp
@@ -75,7 +86,7 @@ target_include_directories(hc PUBLIC
 target_compile_features(hc PUBLIC cxx_std_20)
 target_link_libraries(hc PUBLIC Threads::Threads PRIVATE hc_runtime_objects)
 # Its threads are never joined, so dlclose must not unmap it.
-target_link_options(hc PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+target_link_options(hc PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
 if(HC_GPU STREQUAL "none")
   target_sources(hc PRIVATE hip/absent.cpp)
 else()
@@ -95,5 +106,6 @@ set_target_properties(hc PROPERTIES
 foreach(target hc hc_runtime_objects)
   set_target_properties(${target} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-  target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition)
+  target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition
+                         "SHELL:-include core/sanitizers.hpp")
 endforeach()

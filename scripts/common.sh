@@ -5,7 +5,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/hc
 
-build_packages=(g++ cmake ninja-build ccache)
+build_packages=(g++ cmake ninja-build ccache libboost-context-dev)
 example_packages=(pkg-config libpng-dev libturbojpeg0-dev libexif-dev)
 test_packages=(libgtest-dev nlohmann-json3-dev)
 bench_packages=(libbenchmark-dev libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd)
@@ -42,7 +42,7 @@ need_packages() {
 }
 
 need_hipcc() {
-  [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]] || need_packages hipcc libamdhip64-dev rocm-device-libs
+  [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]] || need_packages hipcc libamdhip64-dev rocm-device-libs librocprim-dev
 }
 
 has_nvcc() { [[ $(nvcc --version 2>/dev/null) =~ release\ (1[2-9]|[2-9][0-9])\. ]]; }

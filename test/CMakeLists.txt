@@ -11,6 +11,9 @@ set(kernel_sources
   core/grid_launch_test.cpp
   core/huge_grid_test.cpp
   core/parallel_for_each_test.cpp
+  group/atomic_test.cpp
+  group/collective_test.cpp
+  group/tiled_test.cpp
   memory/view_test.cpp
   support/gate.cpp
   support/kernels.cpp
@@ -24,6 +27,7 @@ add_library(hc_test_objects OBJECT
   core/queue_test.cpp
   core/times_test.cpp
   cpu/cpu_test.cpp
+  group/fiber_test.cpp
   memory/buffer_test.cpp
   memory/coherence_model_test.cpp
   memory/coherence_test.cpp
@@ -67,6 +71,15 @@ else()
   set(suite hc_stand_in_tests)
 endif()
 
+# A user's program with ThreadSanitizer, on a library that has it and on one that does not.
+if(HC_GPU STREQUAL "none" AND HC_SANITIZE MATCHES "^(thread)?$")
+  add_executable(hc_races)
+  hc_kernel_sources(hc_races group/races.cpp)
+  target_compile_options(hc_races PRIVATE -fsanitize=thread -O1 -g)
+  target_link_options(hc_races PRIVATE -fsanitize=thread)
+  add_test(NAME races COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/group/races_check $<TARGET_FILE:hc_races>)
+endif()
+
 hc_add_test(cpu.seven_threads ${suite} "-${huge}:${internal}" "HC_DEVICE=cpu;HC_THREADS=7")
 hc_add_test(checked ${suite} "-${huge}:${internal}" HC_DEVICE=checked)
 
@@ -83,6 +96,11 @@ else()
   add_test(NAME gpu_code.refuses_pointer_holder
            COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target hc_pointer_holder_misuse)
   set_tests_properties(gpu_code.refuses_pointer_holder PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*__host__ function")
+
+  get_target_property(gpu_compiler hc_tests CXX_COMPILER_LAUNCHER)
+  list(SUBLIST gpu_compiler 0 4 gpu_compiler)
+  add_test(NAME gpu_code.atomics_are_cheapest
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/group/assembly_check ${gpu_compiler} 0 ${CMAKE_CXX_COMPILER})
 endif()
 
 foreach(example ${hc_small_examples})

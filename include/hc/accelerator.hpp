@@ -22,7 +22,7 @@ struct accelerator_info {
   bool is_gpu = false;                     ///< Driven through HIP or CUDA.
   bool supports_prefetch = false;          ///< If not, a prefetch only keeps its place in the queue.
   int compute_units = 0;                   ///< Pool threads on `cpu`.
-  int wavefront_size = 1;                  ///< Items that run in lockstep.
+  int wavefront_size = 1;                  ///< Items in a `wavefront`.
   int max_group_size = 0;                  ///< Items in a group.
   int max_group_dim[3] = {};               ///< Items along each dimension of a group.
   std::size_t max_group_memory_bytes = 0;  ///< The limit of `groupMemBytes`.

@@ -108,7 +108,8 @@ class array {
     copy(other, view_);
   }
 
-  /// Leaves `other` empty.
+  /// Leaves `other` empty, and in its place.
+  // NOLINTNEXTLINE(performance-move-constructor-init)
   array(array&& other) noexcept : extent(other.extent), place_(other.place_), view_(other.view_) {
     other.clear();
   }
@@ -234,7 +235,7 @@ class array {
   }
 
   template <class View>
-  const View& for_host(const View& elements) const {
+  View& for_host(View& elements) const {
     if (place_.cpu_access == access_type_none)
       throw runtime_exception("subscript of an array that has access_type_none");
     return elements;

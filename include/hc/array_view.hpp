@@ -153,7 +153,7 @@ class array_view : public detail::view_base<T, N, Layout> {
 
   /// The origin, then the size.
   template <detail::integer_like... Values>
-    requires(sizeof...(Values) == 2 * N)
+    requires(sizeof...(Values) == N + N)
   HC_FN array_view section(Values... values) const {
     hc::extent<2 * N> both(values...);
     return section(index<N>(&both[0]), domain(&both[N]));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/detail/continuation.hpp>
+#include <hc/detail/kernel_concepts.hpp>
 #include <hc/detail/platform.hpp>
 #include <hc/label.hpp>
 
@@ -17,10 +18,6 @@ namespace hc {
 
 class accelerator_view;
 struct grid_launch_parm;
-template <int N>
-class extent;
-template <int N>
-class index;
 template <class Signature>
 class grid_kernel;
 
@@ -32,10 +29,6 @@ HC_API void release_handle(node* held) noexcept;
 
 template <class T>
 concept fillable = std::is_trivially_copyable_v<T> && !std::is_const_v<T>;
-
-/// Callable, as a const copy, with an index by value or by reference.
-template <class Kernel, int N>
-concept index_kernel = std::copy_constructible<Kernel> && std::invocable<const Kernel&, index<N>&>;
 
 }  // namespace detail
 
@@ -115,9 +108,15 @@ class HC_API completion_future {
   }
 
   /// `parallel_for_each` behind this future. Defined in <hc/parallel_for_each.hpp>.
-  template <int N, detail::index_kernel<N> Kernel, class Target = detail::code_target>
-  completion_future then(const accelerator_view& queue, const extent<N>& domain, Kernel kernel,
+  template <detail::any_extent Domain, detail::kernel_over<Domain> Kernel, class Target = detail::code_target>
+  completion_future then(const accelerator_view& queue, const Domain& domain, Kernel kernel,
                          label name = HC_DETAIL_CALL_SITE) const;
+
+  /// `parallel_for_each_group` behind this future. Defined in <hc/parallel_for_each_group.hpp>.
+  template <int... Sizes, detail::kernel_of<group<Sizes...>> Kernel, class Target = detail::code_target>
+  completion_future then_for_each_group(const accelerator_view& queue,
+                                        const static_tiled_extent<Sizes...>& domain, Kernel kernel,
+                                        label name = HC_DETAIL_CALL_SITE) const;
 
   /// The commands of `accelerator_view`, behind this future.
   completion_future then_marker(const accelerator_view& queue) const;

@@ -16,7 +16,7 @@ namespace detail {
 
 template <class T, int N, class Layout>
 const array_view<T, N, Layout>& as_view(const array_view<T, N, Layout>& view) {
-  return view;
+  return view;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the call.
 }
 template <class T, int N>
 array_view<T, N> as_view(array<T, N>& owner) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/detail/coordinates.hpp>
+#include <hc/detail/kernel_concepts.hpp>
 #include <hc/index.hpp>
 
 #include <climits>
@@ -45,6 +46,32 @@ class extent : public detail::coordinates<extent<N>, N, std::int64_t> {
       if (position[d] < 0 || position[d] >= (*this)[d]) return false;
     }
     return true;
+  }
+
+  /// Cuts it into tiles of the given sizes, one per dimension. These four need <hc/tiled_extent.hpp>.
+  template <detail::integer_like... Sizes>
+    requires(sizeof...(Sizes) == N)
+  constexpr tiled_extent<N> tile(Sizes... sizes) const {
+    return tiled_extent<N>(*this, sizes...);
+  }
+
+  template <int... Sizes>
+    requires(sizeof...(Sizes) == N)
+  constexpr static_tiled_extent<Sizes...> tile() const {
+    return static_tiled_extent<Sizes...>(*this);
+  }
+
+  /// The sizes, then the bytes of dynamic group memory for each tile.
+  template <detail::integer_like... Values>
+    requires(sizeof...(Values) == N + 1)
+  constexpr tiled_extent<N> tile_with_dynamic(Values... values) const {
+    return tiled_extent<N>(*this, values...);
+  }
+
+  template <int... Sizes>
+    requires(sizeof...(Sizes) == N)
+  constexpr static_tiled_extent<Sizes...> tile_with_dynamic(std::size_t bytes) const {
+    return static_tiled_extent<Sizes...>(*this, bytes);
   }
 
   HC_FN friend constexpr extent operator+(const extent& a, const index<N>& b) { return a + from(b); }

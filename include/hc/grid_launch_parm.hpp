@@ -2,6 +2,9 @@
 #pragma once
 
 #include <hc/accelerator_view.hpp>
+#include <hc/atomic.hpp>
+#include <hc/detail/group_member.hpp>
+#include <hc/group_memory.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -30,6 +33,27 @@ struct grid_launch_parm {
   std::int64_t gridIdx[3] = {};  ///< In the kernel: the item's position in the grid.
   std::int64_t groupId[3] = {};  ///< In the kernel: the position of its group.
   int groupIdx[3] = {};          ///< In the kernel: its position within the group.
+
+  detail::group_member detail_member = {};  ///< Not public.
+
+  /// Waits for the group's other items, and makes their writes visible. All must reach the same call.
+  HC_DETAIL_INLINE_FN void barrier(detail::source_line line = detail::source_line::of_call()) const {
+    detail_member.wait(line);
+  }
+
+  /// Orders this item's reads and writes as its group sees them, without waiting.
+  HC_FN static void fence() { atomic_fence(std::memory_order_seq_cst, scope::group); }
+
+  /// The group's `groupMemBytes` of uninitialised memory. `offset` is from `group_memory_layout`.
+  template <detail::object T>
+  HC_FN static T* group_memory(std::size_t offset = 0) {
+    return detail::group_memory_at<T>(offset);
+  }
 };
 
+namespace detail {
+
+HC_FN inline group_member member_of(const grid_launch_parm& lp) { return lp.detail_member; }
+
+}  // namespace detail
 }  // namespace hc

@@ -1,4 +1,4 @@
-// Queues, futures, launches, pointers and views.
+// Queues, futures, launches, groups, pointers and views.
 #pragma once
 
 #include <hc/accelerator.hpp>
@@ -6,6 +6,8 @@
 #include <hc/allocator.hpp>
 #include <hc/array.hpp>
 #include <hc/array_view.hpp>
+#include <hc/atomic.hpp>
+#include <hc/atomic_functions.hpp>
 #include <hc/buffer.hpp>
 #include <hc/completion_future.hpp>
 #include <hc/copy.hpp>
@@ -14,6 +16,8 @@
 #include <hc/future.hpp>
 #include <hc/grid_launch.hpp>
 #include <hc/grid_launch_parm.hpp>
+#include <hc/group.hpp>
+#include <hc/group_memory.hpp>
 #include <hc/index.hpp>
 #include <hc/label.hpp>
 #include <hc/layout.hpp>
@@ -21,5 +25,9 @@
 #include <hc/memory_hints.hpp>
 #include <hc/memory_pool.hpp>
 #include <hc/parallel_for_each.hpp>
+#include <hc/parallel_for_each_group.hpp>
 #include <hc/pointer_holder.hpp>
+#include <hc/tiled_extent.hpp>
+#include <hc/tiled_index.hpp>
+#include <hc/wavefront.hpp>
 #include <hc/when.hpp>

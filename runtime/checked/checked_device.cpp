@@ -113,7 +113,7 @@ device& make_checked_device(int ordinal) {
                               .description = "The least forgiving GPU, on the CPU",
                               .supports_prefetch = true,
                               .compute_units = 1,
-                              .wavefront_size = process_settings().check_wavefront,
+                              .wavefront_size = process_settings().wavefront,
                               .max_group_size = 1024,
                               .max_group_dim = {1024, 1024, 64},
                               .max_group_memory_bytes = std::size_t{48} << 10,

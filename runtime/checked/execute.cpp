@@ -1,12 +1,13 @@
 #include "checked/execute.hpp"
 
+#include "checked/group_checks.hpp"
+#include "checked/group_order.hpp"
+#include "checked/race_detection.hpp"
 #include "checked/residency.hpp"
 #include "checked/shuffle.hpp"
 #include "core/queue.hpp"
 #include "core/text.hpp"
 #include "core/thread_context.hpp"
-
-#include <hc/detail/view_state.hpp>
 
 #include <algorithm>
 #include <array>
@@ -15,23 +16,11 @@
 namespace hc::detail::checked {
 namespace {
 
-using triple = std::array<std::int64_t, 3>;
+/// Each item of the phase form has whole `per_item` arrays on its stack here, and sanitizers enlarge frames.
+constinit workspace_pool workspaces(std::size_t{2} << 20);
 
-triple position_in(const triple& sizes, std::int64_t linear) {
-  if (linear < sizes[0]) return {linear, 0, 0};
-  return {linear % sizes[0], linear / sizes[0] % sizes[1], linear / sizes[0] / sizes[1]};
-}
-
-/// Turns on the checks in views and pointer holders.
-struct checked_scope : kernel_scope {
-  checked_scope() noexcept { this_thread_views.in_checked_kernel = true; }
-  checked_scope(const checked_scope&) = delete;
-  checked_scope& operator=(const checked_scope&) = delete;
-  ~checked_scope() { this_thread_views.in_checked_kernel = false; }
-};
-
-/// Leaves the item that it is at in `item`.
-void run_group(const launch_work& launch, const triple& group, std::uint64_t seed, work_item& item) {
+/// For a kernel that cannot wait, and so needs no fibers.
+void run_plain_group(const launch_work& launch, const triple& group, std::uint64_t seed) {
   const launch_shape& shape = launch.shape;
   triple origin;
   triple sizes;
@@ -41,29 +30,31 @@ void run_group(const launch_work& launch, const triple& group, std::uint64_t see
   }
   const std::int64_t items = sizes[0] * sizes[1] * sizes[2];
   const shuffle order(items, seed);
-  for (std::int64_t turn = 0; turn < items; ++turn) {
-    const triple local = position_in(sizes, order[turn]);
-    for (int d = 0; d < 3; ++d) {
-      item.global[d] = origin[d] + local[d];
-      item.group[d] = group[d];
-      item.local[d] = static_cast<int>(local[d]);
+  work_item item = {};
+  try {
+    for (std::int64_t turn = 0; turn < items; ++turn) {
+      const triple local = position_in(sizes, order[turn]);
+      for (int d = 0; d < 3; ++d) item.global[d] = origin[d] + local[d];
+      launch.code->run_checked(launch.body, shape, item);
     }
-    launch.code->run_checked(launch.body, shape, item);
+  } catch (const kernel_violation& violation) {
+    throw located_violation{
+        text("item ", describe_position(launch, std::to_array(item.global)), ": ", violation.what())};
   }
 }
 
-/// As the kernel knows it: an index, slowest first, or a grid position.
-std::string describe_item(const launch_work& launch, const work_item& item) {
-  const std::span<const int> extents = launch.code->extents(launch.body);
-  if (extents.empty()) return list<std::int64_t>(item.global);
-  std::vector<std::int64_t> position(extents.size());
-  std::int64_t rest = item.global[2];
-  for (std::size_t from_last = 0; from_last < extents.size(); ++from_last) {
-    const std::size_t d = extents.size() - 1 - from_last;
-    position[d] =
-        from_last < 2 ? item.global[from_last] : std::exchange(rest, rest / extents[d]) % extents[d];
+void run_groups(const launch_work& launch, const group_order& order) {
+  if (run_detecting_races(launch, order, workspaces)) return;
+  const checked_scope inside;
+  if (launch.code->has_groups) {
+    workspace_pool::loan loan(workspaces);
+    group_checker checker(launch, loan, nullptr);
+    for (std::int64_t turn = 0; turn < order.count(); ++turn)
+      checker.run(order.group(turn), order.seed(turn));
+  } else {
+    for (std::int64_t turn = 0; turn < order.count(); ++turn)
+      run_plain_group(launch, order.group(turn), order.seed(turn));
   }
-  return list<std::int64_t>(position);
 }
 
 void run_kernel(const command& next, const launch_work& launch, std::uint64_t seed) {
@@ -71,19 +62,10 @@ void run_kernel(const command& next, const launch_work& launch, std::uint64_t se
     residency::instance().touch(launch.code->pointer_argument(launch.body, position),
                                 next.owner().accelerator());
   }
-  const triple groups = {groups_along(launch.shape, 0), groups_along(launch.shape, 1),
-                         groups_along(launch.shape, 2)};
-  const std::int64_t count = group_count(launch.shape);
-  const shuffle order(count, seed);
-  const checked_scope inside;
-  work_item item = {};
   try {
-    for (std::int64_t turn = 0; turn < count; ++turn) {
-      run_group(launch, position_in(groups, order[turn]), mix(~seed, static_cast<std::uint64_t>(turn)), item);
-    }
-  } catch (const kernel_violation& violation) {
-    throw runtime_exception(
-        text(next.description(), ", item ", describe_item(launch, item), ": ", violation.what()));
+    run_groups(launch, group_order(launch.shape, seed));
+  } catch (const located_violation& violation) {
+    throw runtime_exception(text(next.description(), ", ", violation.text));
   }
 }
 

@@ -1,6 +1,7 @@
 // A launch, copy, fill, prefetch or marker, from the call to its end.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/data_use.hpp"
 #include "core/node.hpp"
 #include "core/work.hpp"
@@ -81,9 +82,9 @@ class command final : public node, private listener {
   struct stream_hook {
     command* next = nullptr;
     std::uint64_t sequence = 0;
-    ticks due = 0;                        ///< On `checked`: when it may start.
-    void* event = nullptr;                ///< On a GPU: what other streams wait for, while it is in flight.
-    std::atomic<bool> is_issued = false;  ///< On a GPU: the driver has it.
+    ticks due = 0;                   ///< On `checked`: when it may start.
+    void* event = nullptr;           ///< On a GPU: what other streams wait for, while it is in flight.
+    atomic<bool> is_issued = false;  ///< On a GPU: the driver has it.
   } in_stream;
 
   // For the queue.
@@ -132,7 +133,7 @@ class command final : public node, private listener {
   const bool blocks_queue_;
   const bool is_timed_;
   bool is_skipped_ = false;
-  std::atomic<bool> will_fail_ = false;
+  atomic<bool> will_fail_ = false;
   listener_list followers_;  ///< Closed when the command is released.
   work task_;
   void* payload_;

@@ -1,13 +1,13 @@
 // The device interface: all that a back end implements, and all that the runtime asks of one.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/ref.hpp"
 
 #include <hc/accelerator.hpp>
 #include <hc/memory.hpp>
 #include <hc/memory_hints.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <vector>
 
@@ -85,10 +85,10 @@ class device {
   virtual void unpin(void* /*start*/) noexcept {}
 
   struct {
-    std::atomic<std::uint64_t> bytes_to_device = 0;
-    std::atomic<std::uint64_t> bytes_to_host = 0;
-    std::atomic<std::uint64_t> copies = 0;
-    std::atomic<std::uint64_t> prefetches = 0;
+    atomic<std::uint64_t> bytes_to_device = 0;
+    atomic<std::uint64_t> bytes_to_host = 0;
+    atomic<std::uint64_t> copies = 0;
+    atomic<std::uint64_t> prefetches = 0;
   } transfers;
 
  private:

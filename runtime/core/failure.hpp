@@ -1,7 +1,8 @@
 // An error on its way to the user.
 #pragma once
 
-#include <atomic>
+#include "core/atomic.hpp"
+
 #include <exception>
 #include <memory>
 #include <mutex>
@@ -14,8 +15,8 @@ struct failure {
   explicit failure(std::exception_ptr cause) noexcept : error(std::move(cause)) {}
 
   const std::exception_ptr error;
-  std::atomic<bool> delivered = false;
-  std::atomic<int> witnesses = 0;  ///< Nodes that carry it and still have a handle.
+  atomic<bool> delivered = false;
+  atomic<int> witnesses = 0;  ///< Nodes that carry it and still have a handle.
 };
 
 using failure_ptr = std::shared_ptr<failure>;
@@ -47,7 +48,7 @@ class failure_log {
   void throw_unobserved();
 
  private:
-  std::atomic<bool> is_empty_ = true;
+  atomic<bool> is_empty_ = true;
   std::mutex mutex_;
   std::vector<failure_ptr> failures_;
   std::size_t prune_at_ = 0;

@@ -64,8 +64,8 @@ class interval_map {
 
   iterator split_at(std::size_t position) {
     if (position == bounds_.end) return runs_.end();
-    const iterator after = runs_.upper_bound(position);
-    const iterator around = std::prev(after);
+    const auto after = runs_.upper_bound(position);
+    const auto around = std::prev(after);
     return around->first == position ? around : runs_.emplace_hint(after, position, around->second);
   }
 

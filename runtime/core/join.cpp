@@ -1,6 +1,7 @@
 #include "core/join.hpp"
 
 #include "core/access.hpp"
+#include "core/atomic.hpp"
 #include "core/queue.hpp"
 #include "core/registry.hpp"
 #include "profile/profiler.hpp"
@@ -46,7 +47,7 @@ class all_node final : public join_node, private listener {
     return nullptr;
   }
 
-  std::atomic<std::size_t> finished_inputs_ = 0;  ///< A prefix of the inputs.
+  atomic<std::size_t> finished_inputs_ = 0;  ///< A prefix of the inputs.
 };
 
 class any_node final : public join_node {
@@ -92,7 +93,7 @@ class any_node final : public join_node {
   }
 
   std::vector<edge> edges_;
-  std::atomic<bool> is_decided_ = false;
+  atomic<bool> is_decided_ = false;
   std::size_t winner_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <hc/exception.hpp>
 #include <hc/extent.hpp>
 #include <hc/grid_launch_parm.hpp>
+#include <hc/tiled_extent.hpp>
 
 #include <algorithm>
 #include <span>
@@ -22,22 +23,19 @@ class launch_builder {
 
   launch_shape shape_of(const grid_launch_parm& lp) const {
     launch_shape shape;
-    shape.group_memory_bytes = lp.groupMemBytes;
+    shape.group_memory_bytes = checked_group_memory(lp.groupMemBytes);
     for (int d = 0; d < 3; ++d) {
       if (lp.gridDim[d] < 0) refuse("gridDim[", d, "] of ", lp.gridDim[d], " is negative");
       if (lp.groupDim[d] < 0) refuse("groupDim[", d, "] of ", lp.groupDim[d], " is negative");
       shape.grid[d] = lp.gridDim[d];
-    }
-    if (lp.groupMemBytes > limits().max_group_memory_bytes) {
-      refuse("group memory of ", lp.groupMemBytes, " bytes exceeds the limit of ",
-             limits().max_group_memory_bytes);
     }
     if ((lp.groupDim[0] | lp.groupDim[1] | lp.groupDim[2]) != 0) round_up_to_groups(shape, lp);
     if (!has_countable_items(shape)) refuse_item_count("grid ", list<std::int64_t>(lp.gridDim));
     return shape;
   }
 
-  launch_shape shape_of(std::span<const int> extents) const {
+  launch_shape shape_of(const compute_domain& domain) const {
+    const std::span<const int> extents(domain.extents, static_cast<std::size_t>(domain.rank));
     if (std::ranges::min(extents) < 0) refuse("extent ", list(extents), " is negative");
     launch_shape shape;
     bool overflows = false;
@@ -48,6 +46,7 @@ class launch_builder {
     if (std::ranges::min(extents) > 0 && (overflows || !has_countable_items(shape))) {
       refuse_item_count("extent ", list(extents));
     }
+    if (domain.tile != nullptr) cut_into_tiles(shape, domain);
     return shape;
   }
 
@@ -83,8 +82,12 @@ class launch_builder {
                                !__builtin_mul_overflow(items, shape.grid[2], &items));
   }
 
-  void round_up_to_groups(launch_shape& shape, const grid_launch_parm& lp) const {
-    for (int d = 0; d < 3; ++d) shape.group[d] = std::max(lp.groupDim[d], 1);
+  std::size_t checked_group_memory(std::size_t bytes) const {
+    if (bytes <= limits().max_group_memory_bytes) return bytes;
+    refuse("group memory of ", bytes, " bytes exceeds the limit of ", limits().max_group_memory_bytes);
+  }
+
+  void check_group_size(const launch_shape& shape) const {
     std::int64_t items = std::int64_t{shape.group[0]} * shape.group[1];
     if (__builtin_mul_overflow(items, shape.group[2], &items)) {
       refuse("group of ", list<int>(shape.group), " items exceeds the limit of ", limits().max_group_size);
@@ -92,6 +95,29 @@ class launch_builder {
     if (items > limits().max_group_size) {
       refuse("group of ", items, " items exceeds the limit of ", limits().max_group_size);
     }
+  }
+
+  void cut_into_tiles(launch_shape& shape, const compute_domain& domain) const {
+    const std::span<const int> tile(domain.tile, static_cast<std::size_t>(domain.rank));
+    if (std::ranges::min(tile) <= 0) refuse("tile ", list(tile), " is not positive");
+    for (int d = 0; d < 3; ++d) shape.group[d] = d < domain.rank ? domain.tile[domain.rank - 1 - d] : 1;
+    check_group_size(shape);
+    for (int d = 0; d < domain.rank; ++d) {
+      if (shape.group[d] > limits().max_group_dim[d]) {
+        refuse("tile ", list(tile), " exceeds the limit of ", limits().max_group_dim[d], " in dimension ",
+               domain.rank - 1 - d);
+      }
+      if (domain.needs_whole_tiles && !is_empty(shape) && shape.grid[d] % shape.group[d] != 0) {
+        refuse("tile ", list(tile), " does not divide extent ", list<int>({domain.extents, tile.size()}),
+               ": use pad() or truncate()");
+      }
+    }
+    shape.group_memory_bytes = checked_group_memory(domain.group_memory_bytes);
+  }
+
+  void round_up_to_groups(launch_shape& shape, const grid_launch_parm& lp) const {
+    for (int d = 0; d < 3; ++d) shape.group[d] = std::max(lp.groupDim[d], 1);
+    check_group_size(shape);
     for (int d = 0; d < 3; ++d) {
       if (shape.group[d] > limits().max_group_dim[d]) {
         refuse("groupDim[", d, "] of ", shape.group[d], " exceeds the limit of ", limits().max_group_dim[d]);
@@ -128,11 +154,11 @@ completion_future launch_grid(const completion_future& after, const grid_launch_
 }
 
 completion_future launch_extent(const completion_future& after, const accelerator_view* view,
-                                const int* extents, int rank, const label& name, const kernel_code& code,
+                                const compute_domain& domain, const label& name, const kernel_code& code,
                                 void* body) {
   const launch_builder builder(view != nullptr ? queue_of(*view) : default_queue(), access::name_of(name));
   builder.require_kernels();
-  return builder.launch(after, builder.shape_of({extents, static_cast<std::size_t>(rank)}), code, body);
+  return builder.launch(after, builder.shape_of(domain), code, body);
 }
 
 void throw_extent_component(long long value) {
@@ -143,6 +169,10 @@ void throw_extent_component(long long value) {
 void throw_extent_component(unsigned long long value) {
   throw invalid_compute_domain(
       text("extent: component ", value, " does not fit an int, whose limit is ", INT_MAX));
+}
+
+void throw_empty_tile(const char* operation, int size) {
+  throw invalid_compute_domain(text(operation, ": a tile size of ", size, " is not positive"));
 }
 
 void throw_extent_size(const int* components, int rank) {

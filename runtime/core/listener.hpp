@@ -1,7 +1,7 @@
 // One-shot notifications that run in constant stack.
 #pragma once
 
-#include <atomic>
+#include "core/atomic.hpp"
 
 namespace hc::detail {
 
@@ -53,7 +53,7 @@ class listener_list {
     return reinterpret_cast<listener*>(const_cast<listener_list*>(this));
   }
 
-  std::atomic<listener*> first_ = nullptr;
+  atomic<listener*> first_ = nullptr;
 };
 
 }  // namespace hc::detail

@@ -1,6 +1,7 @@
 // The state behind a future.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/failure.hpp"
 #include "core/listener.hpp"
 #include "core/os.hpp"
@@ -10,7 +11,6 @@
 
 #include <hc/completion_future.hpp>
 
-#include <atomic>
 #include <cstdint>
 #include <span>
 
@@ -108,8 +108,8 @@ class node {
   enum : std::uint32_t { pending, pending_with_sleepers, ready };
 
   const kind kind_;
-  std::atomic<std::uint32_t> state_ = pending;
-  std::atomic<std::uint64_t> counts_ = one_handle + one_reference;
+  atomic<std::uint32_t> state_ = pending;
+  atomic<std::uint64_t> counts_ = one_handle + one_reference;
   listener_list listeners_;
   queue* const owner_;
   failure_ptr failure_;

@@ -1,9 +1,9 @@
 // The unfinished work of all queues together.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/queue.hpp"
 
-#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -29,8 +29,8 @@ class pending_work {
  private:
   enum : std::uint64_t { idle, maybe_busy, first_scan };
 
-  static inline constinit std::atomic<std::uint64_t> state_ = idle;  ///< Or the number of the latest scan.
-  static inline constinit std::atomic<std::uint64_t> scans_ = first_scan;
+  static inline constinit atomic<std::uint64_t> state_ = idle;  ///< Or the number of the latest scan.
+  static inline constinit atomic<std::uint64_t> scans_ = first_scan;
 };
 
 }  // namespace hc::detail

@@ -1,6 +1,7 @@
 // The object behind an accelerator_view.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/command.hpp"
 #include "core/device.hpp"
 #include "core/failure.hpp"
@@ -46,7 +47,7 @@ class queue final : public counted, private listener {
   const ref<stream> stream_;
   const view_options options_;
   const profile::track track_;
-  std::atomic<bool> has_foreign_work_ = false;
+  atomic<bool> has_foreign_work_ = false;
 
   alignas(cache_line) std::mutex order_mutex_;
   std::deque<command*> line_;  ///< A held-back blocking marker, and the commands behind it.

@@ -1,7 +1,8 @@
 // Intrusive shared ownership.
 #pragma once
 
-#include <atomic>
+#include "core/atomic.hpp"
+
 #include <concepts>
 #include <cstddef>
 #include <utility>
@@ -73,7 +74,7 @@ class counted {
   virtual ~counted() = default;
 
  private:
-  std::atomic<std::size_t> count_ = 1;
+  atomic<std::size_t> count_ = 1;
 };
 
 template <class T, class... Arguments>

@@ -64,9 +64,9 @@ settings read_settings(const std::function<const char*(const char*)>& variable) 
     read.check_delay = static_cast<ticks>(found->number(0, 10'000'000)) * microsecond;
   }
   if (const auto found = find("HC_CHECK_MEMORY")) read.check_memory_bytes = found->bytes();
-  if (const auto found = find("HC_CHECK_WAVEFRONT")) {
+  if (const auto found = find("HC_WAVEFRONT")) {
     if (found->value != "32" && found->value != "64") found->refuse("32 or 64");
-    read.check_wavefront = found->value == "32" ? 32 : 64;
+    read.wavefront = found->value == "32" ? 32 : 64;
   }
   if (read.threads == 0) read.threads = available_cores();
   return read;

@@ -18,7 +18,7 @@ struct settings {
   std::uint64_t check_seed = 1;
   ticks check_delay = 1000 * microsecond;
   std::size_t check_memory_bytes = std::size_t{4} << 30;
-  int check_wavefront = 64;
+  int wavefront = 64;
 };
 
 /// `variable` returns null for one that is unset; empty counts as unset. Nonsense throws, naming it.

@@ -1,21 +1,21 @@
 #include "core/shutdown.hpp"
 
+#include "core/atomic.hpp"
 #include "core/pending_work.hpp"
 #include "core/thread_context.hpp"
 #include "profile/profiler.hpp"
 
 #include <unistd.h>
 
-#include <atomic>
 #include <cstdlib>
 #include <thread>
 
 namespace hc::detail {
 namespace {
 
-std::atomic<bool> exiting = false;
-std::atomic<int> driver_calls = 0;
-std::atomic<pid_t> runtime_process = 0;
+atomic<bool> exiting = false;
+atomic<int> driver_calls = 0;
+atomic<pid_t> runtime_process = 0;
 
 /// False in a forked child, which has none of the threads, and where the exit would wait for itself.
 bool can_drain() {

@@ -1,11 +1,10 @@
 // Busy waiting, for waits far shorter than a sleep.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/os.hpp"
 
 #include <sched.h>
-
-#include <atomic>
 
 namespace hc::detail {
 
@@ -57,7 +56,7 @@ class spin_lock {
   void unlock() noexcept { locked_.store(false, std::memory_order_release); }
 
  private:
-  std::atomic<bool> locked_ = false;
+  atomic<bool> locked_ = false;
 };
 
 }  // namespace hc::detail

@@ -1,11 +1,11 @@
 // The threads that run CPU kernels and host continuations.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/spin.hpp"
 
 #include <hc/accelerator_view.hpp>
 
-#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -106,7 +106,7 @@ class thread_pool {
   const int size_;
 
   alignas(cache_line) mutable spin_lock lock_;
-  std::atomic<int> backlog_ = 0;
+  atomic<int> backlog_ = 0;
   task_list waiting_[3];
   int awake_ = 0;
   int searching_ = 0;  ///< Awake and without a task.
@@ -114,9 +114,9 @@ class thread_pool {
   int stand_ins_ = 0;  ///< Threads allowed in place of those that are stuck in a task.
   std::uint64_t taken_ = 0;
 
-  alignas(cache_line) std::atomic<std::uint32_t> wake_tokens_ = 0;
-  std::atomic<std::uint32_t> supervisor_awake_ = 0;
-  std::atomic<std::uint32_t> tick_ = 0;
+  alignas(cache_line) atomic<std::uint32_t> wake_tokens_ = 0;
+  atomic<std::uint32_t> supervisor_awake_ = 0;
+  atomic<std::uint32_t> tick_ = 0;
   std::vector<supervised*> new_sources_;
   std::uint64_t taken_at_last_tick_ = 0;
   int stalled_ticks_ = 0;

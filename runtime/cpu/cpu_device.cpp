@@ -4,6 +4,7 @@
 #include "core/settings.hpp"
 #include "cpu/cpu_stream.hpp"
 #include "cpu/pages.hpp"
+#include "group/workspace.hpp"
 #include "memory/host_memory.hpp"
 
 #include <algorithm>
@@ -55,9 +56,10 @@ device& make_cpu_device() {
                           .description = processor_name(),
                           .supports_prefetch = true,
                           .compute_units = process_settings().threads,
+                          .wavefront_size = process_settings().wavefront,
                           .max_group_size = 1024,
                           .max_group_dim = {1024, 1024, 1024},
-                          .max_group_memory_bytes = std::size_t{256} << 10,
+                          .max_group_memory_bytes = host_group_memory_bytes,
                           .memory_bytes = physical_memory_bytes()});
 }
 

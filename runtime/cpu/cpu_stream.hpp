@@ -1,13 +1,13 @@
 // A stream on the thread pool.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/command_list.hpp"
 #include "core/device.hpp"
 #include "core/thread_pool.hpp"
 #include "cpu/pieces.hpp"
 #include "cpu/share.hpp"
 
-#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -67,15 +67,15 @@ class cpu_stream final : public stream, private supervised, private listener {
   // Written before the shares are offered, and read after a claim.
   alignas(cache_line) command* running_ = nullptr;
   partition parts_;
-  std::atomic<std::uint32_t> offered_ = 0;
-  std::atomic<std::uint32_t> unreported_ = 0;
-  std::atomic<ticks> began_ = 0;
-  std::atomic<bool> has_failed_ = false;
+  atomic<std::uint32_t> offered_ = 0;
+  atomic<std::uint32_t> unreported_ = 0;
+  atomic<ticks> began_ = 0;
+  atomic<bool> has_failed_ = false;
   failure_ptr failure_;
 
-  alignas(cache_line) std::atomic<std::uint64_t> changes_ = 0;  ///< Counts starts and blocks, for a waiter.
-  std::atomic<bool> last_seat_taken_ = false;
-  std::atomic<bool> helped_since_tick_ = false;
+  alignas(cache_line) atomic<std::uint64_t> changes_ = 0;  ///< Counts starts and blocks, for a waiter.
+  atomic<bool> last_seat_taken_ = false;
+  atomic<bool> helped_since_tick_ = false;
 };
 
 }  // namespace hc::detail::cpu

@@ -1,6 +1,6 @@
 #include "cpu/pieces.hpp"
 
-#include "core/thread_context.hpp"
+#include "cpu/groups.hpp"
 #include "cpu/pages.hpp"
 
 #include <algorithm>
@@ -31,35 +31,6 @@ partition cut_units(std::int64_t units, std::int64_t least_per_piece, int thread
   if (wanted > 1 && per_piece >= 16 * aligned_units)
     per_piece = divide_up(per_piece, aligned_units) * aligned_units;
   return {units, per_piece, static_cast<std::uint32_t>(divide_up(units, per_piece))};
-}
-
-/// Covers the groups from `first` up to `last`, counted with dimension 0 fastest, with the fewest boxes.
-void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last) {
-  const launch_shape& shape = launch.shape;
-  const std::int64_t row = groups_along(shape, 0);
-  const std::int64_t plane = row * groups_along(shape, 1);
-  const kernel_scope inside;
-  while (first < last) {
-    const std::int64_t left = last - first;
-    std::int64_t start[3] = {first, 0, 0};
-    if (first >= row) {
-      start[0] = first % row;
-      start[1] = first % plane / row;
-      start[2] = first / plane;
-    }
-    std::int64_t count[3] = {std::min(left, row - start[0]), 1, 1};
-    if (count[0] == row && left > row) {
-      count[1] = std::min(left / row, plane / row - start[1]);
-      if (count[1] * row == plane) count[2] = left / plane;
-    }
-    item_box box;
-    for (int d = 0; d < 3; ++d) {
-      box.first[d] = start[d] * shape.group[d];
-      box.last[d] = (start[d] + count[d]) * shape.group[d];
-    }
-    launch.code->run_on_cpu(launch.body, shape, box);
-    first += count[0] * count[1] * count[2];
-  }
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 // One thread's part of the running command.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/spin.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
 #include <optional>
 
@@ -47,7 +47,7 @@ class alignas(cache_line) share {
   static std::uint32_t last(std::uint64_t word) noexcept { return word & 0xFFFFU; }
   static std::uint32_t size(std::uint64_t word) noexcept { return last(word) - first(word); }
 
-  std::atomic<std::uint64_t> word_ = 0;
+  atomic<std::uint64_t> word_ = 0;
 };
 
 }  // namespace hc::detail::cpu

@@ -1,6 +1,7 @@
 // One GPU.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/device.hpp"
 #include "core/failure.hpp"
 #include "core/work.hpp"
@@ -11,7 +12,6 @@
 #include "hip/monitor.hpp"
 #include "hip/transfers.hpp"
 
-#include <atomic>
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
@@ -74,7 +74,7 @@ class hip_device final : public device {
   std::unordered_map<const void*, kernel_limits> kernels_;
 
   std::shared_mutex fault_mutex_;
-  std::atomic<bool> has_faulted_ = false;
+  atomic<bool> has_faulted_ = false;
   std::exception_ptr fault_;
 };
 

@@ -1,12 +1,12 @@
 // A HIP stream, and the commands in flight on it.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/command.hpp"
 #include "core/device.hpp"
 #include "hip/api.hpp"
 #include "hip/transfers.hpp"
 
-#include <atomic>
 #include <deque>
 #include <mutex>
 
@@ -74,7 +74,7 @@ class hip_stream final : public stream {
   ticks idle_since_ = 0;
 
   // These belong to the one thread that is polling.
-  std::atomic<bool> is_polled_ = false;
+  atomic<bool> is_polled_ = false;
   std::size_t completed_ = 0;  ///< A prefix of the flights.
   ticks last_end_ = 0;
   failure_ptr fault_;

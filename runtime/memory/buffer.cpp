@@ -71,7 +71,7 @@ struct untyped_buffer::state {
 untyped_buffer::untyped_buffer(std::size_t count, std::size_t element_bytes, const accelerator_view& queue)
     : state_(new state{make_ref<storage>(bytes_of("buffer", count, element_bytes)), ref(&queue_of(queue)),
                        place_for(queue_of(queue).accelerator())}) {
-  state_->data->pinned_for = state_->place;
+  state_->data->pinned_for = place_for(queue_of(queue).accelerator());
 }
 
 untyped_buffer::untyped_buffer(untyped_buffer&& other) noexcept = default;

@@ -70,6 +70,7 @@ void transfer(replica& from, replica& to, run_span runs) {
   auto use = std::make_unique<transfer_use>(from, to, runs);
   const bool can_start =
       std::ranges::all_of(use->hazards(), [](const hazard& each) { return each.earlier->is_ready(); });
+  // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): at most one of the two is the host's.
   queue& lane = lane_for(to.place != nullptr ? *to.place : *from.place, to.place != nullptr, can_start);
   const command_request request = copy_request(use->copies, from.place, to.place);
   const completion_future copied = submit(lane, {}, request, std::move(use));

@@ -1,13 +1,13 @@
 // The record behind arrays, views and buffers.
 #pragma once
 
+#include "core/atomic.hpp"
 #include "core/interval_map.hpp"
 #include "core/queue.hpp"
 #include "memory/heap.hpp"
 
 #include <hc/detail/view_link.hpp>
 
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <unordered_set>
@@ -52,7 +52,7 @@ struct replica {
   block* memory = nullptr;    ///< Null if it is the user's.
   bool is_fixed = false;      ///< The user knows its address, so it is never evicted.
   std::uint64_t last_use = 0;
-  std::atomic<int> users = 0;  ///< Commands that point into it, if it is on a device. Raised under the lock.
+  atomic<int> users = 0;  ///< Commands that point into it, if it is on a device. Raised under the lock.
 
   void add_users(int count) noexcept {
     if (place != nullptr) users += count;
@@ -121,7 +121,7 @@ class storage final : public counted, public apart_from_count {
   std::vector<ref<node>> held_back;  ///< Commands that will bind it later.
   ref<queue> last_queue;
 
-  std::atomic<std::size_t> views = 0;
+  atomic<std::size_t> views = 0;
   bool has_grants = true;  ///< In this epoch.
 
  private:

@@ -51,7 +51,7 @@ HC_TEST(exit, from_a_continuation_does_not_wait_for_itself) {
 }
 
 HC_TEST(environment, picks_the_default_accelerator_and_the_pool) {
-  in_new_process({{"HC_DEVICE", "checked:1"}, {"HC_THREADS", "3"}, {"HC_CHECK_WAVEFRONT", "32"}}, [] {
+  in_new_process({{"HC_DEVICE", "checked:1"}, {"HC_THREADS", "3"}, {"HC_WAVEFRONT", "32"}}, [] {
     EXPECT_EQ(hc::accelerator().name(), "checked:1");
     EXPECT_EQ(hc::accelerator().info().wavefront_size, 32);
     EXPECT_EQ(hc::accelerator("cpu").info().compute_units, 3);

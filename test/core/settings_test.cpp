@@ -25,12 +25,12 @@ TEST(settings, are_read_with_their_units) {
 }
 
 TEST(settings, nonsense_is_named_and_refused) {
-  const variable cases[] = {{"HC_THREADS", "0"},         {"HC_THREADS", "-2"},
-                            {"HC_THREADS", "2.5"},       {"HC_THREADS", "99999999999"},
-                            {"HC_PROFILE", "yes"},       {"HC_CHECK_SEED", "0x10"},
-                            {"HC_CHECK_DELAY", "1ms"},   {"HC_CHECK_MEMORY", "G"},
-                            {"HC_CHECK_MEMORY", "0"},    {"HC_CHECK_MEMORY", "99999999999G"},
-                            {"HC_CHECK_WAVEFRONT", "48"}};
+  const variable cases[] = {{"HC_THREADS", "0"},       {"HC_THREADS", "-2"},
+                            {"HC_THREADS", "2.5"},     {"HC_THREADS", "99999999999"},
+                            {"HC_PROFILE", "yes"},     {"HC_CHECK_SEED", "0x10"},
+                            {"HC_CHECK_DELAY", "1ms"}, {"HC_CHECK_MEMORY", "G"},
+                            {"HC_CHECK_MEMORY", "0"},  {"HC_CHECK_MEMORY", "99999999999G"},
+                            {"HC_WAVEFRONT", "48"}};
   for (const variable& bad : cases) {
     const std::map<std::string, std::string> environment = {{bad.name, bad.value}};
     EXPECT_ERROR(hc::runtime_exception, read(environment), bad.name + "='" + bad.value + "': expected");

@@ -11,7 +11,7 @@ namespace {
 using namespace hc::detail;
 
 /// Counts the visits of each item of a small grid.
-void count_visits(const void* body, const launch_shape& shape, const item_box& box) {
+bool count_visits(const void* body, const launch_shape& shape, const item_box& box) {
   auto& visits = *static_cast<std::vector<int>*>(const_cast<void*>(body));
   for (std::int64_t z = box.first[2]; z < box.last[2]; ++z) {
     for (std::int64_t y = box.first[1]; y < box.last[1]; ++y) {
@@ -19,6 +19,7 @@ void count_visits(const void* body, const launch_shape& shape, const item_box& b
         ++visits.at((z * shape.grid[1] + y) * shape.grid[0] + x);
     }
   }
+  return true;
 }
 
 TEST(pieces, cover_a_random_grid_once_for_any_pool) {
@@ -29,7 +30,7 @@ TEST(pieces, cover_a_random_grid_once_for_any_pool) {
     launch_shape shape;
     for (int d = 0; d < 3; ++d) {
       shape.group[d] = 1 + static_cast<int>(random() % 3);
-      shape.grid[d] = shape.group[d] * static_cast<std::int64_t>(1 + random() % 12);
+      shape.grid[d] = static_cast<std::int64_t>(1 + random() % 24);
     }
     std::vector<int> visits(shape.grid[0] * shape.grid[1] * shape.grid[2]);
     const work task = launch_work{&code, &visits, shape};

@@ -298,7 +298,7 @@ TEST(eviction, lets_views_of_three_times_the_memory_finish) {
       for (int each = 0; each < 12; ++each) update(queues[(each + round) % 2], views[each], 10, each % 10);
     }
     for (int each = 0; each < 12; ++each) EXPECT_EQ(views[each][quarter - 1], 1000 + 111 * (each % 10));
-    EXPECT_LE(hc::accelerator().transfers().bytes_to_device, std::uint64_t{12 * 4 * quarter} * cell);
+    EXPECT_LE(hc::accelerator().transfers().bytes_to_device, std::uint64_t{12} * 4 * quarter * cell);
   });
 }
 

@@ -25,7 +25,7 @@ TEST(pool, reuses_blocks_within_its_limit) {
     EXPECT_EQ(hc::allocate_unique<char>(900, hc::memory::device).get(), first);
 
     hc::deallocate(hc::allocate<char>(4000));
-    hc::pool_statistics counts = pool.statistics();
+    const hc::pool_statistics counts = pool.statistics();
     EXPECT_EQ(std::tuple(counts.hits, counts.misses, counts.bytes_in_use, counts.peak_bytes_in_use,
                          counts.bytes_cached, counts.limit),
               std::tuple(1U, 3U, 0U, 4096U, 2048U, 5000U));

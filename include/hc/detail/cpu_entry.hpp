@@ -2,20 +2,13 @@
 #pragma once
 
 #include <hc/detail/grid.hpp>
+#include <hc/detail/platform.hpp>
 #include <hc/detail/view_state.hpp>
 
 #include <bit>
 #include <climits>
 #include <cstdint>
 #include <type_traits>
-
-// Items are independent by contract. Clang's counterpart also covers a kernel's private arrays, which
-// would be wrong, so there the vectoriser checks for overlap at run time.
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
-#define HC_DETAIL_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
-#else
-#define HC_DETAIL_INDEPENDENT_ITERATIONS
-#endif
 
 namespace hc::detail {
 
@@ -42,7 +35,7 @@ class group_divider {
 /// Rows run straight across groups, so a small group costs nothing. What a kernel does not read of its
 /// position is never computed.
 template <class Counter, class Body>
-void run_rows(const Body& body, const launch_shape shape, const item_box box) {
+void run_rows(const Body& body, const launch_shape shape, const item_box box, loop_link& loop) {
   const group_divider group_of(shape.group[0]);
   const auto first = static_cast<Counter>(box.first[0]);
   const auto last = static_cast<Counter>(box.last[0]);
@@ -56,32 +49,73 @@ void run_rows(const Body& body, const launch_shape shape, const item_box box) {
       for (Counter x = first; x < last; ++x) {
         const Counter group_x = group_of(x);
         const auto local_x = static_cast<int>(x - group_x * shape.group[0]);
-        body(shape, work_item{{x, y, z}, {group_x, group_y, group_z}, {local_x, local_y, local_z}});
+        body(shape, work_item{{x, y, z}, {group_x, group_y, group_z}, {local_x, local_y, local_z}, &loop});
+        if (loop.is_taken_over) return;
       }
     }
   }
 }
 
+/// A body of the phase form, which has its own loops over the items.
 template <class Body>
-__attribute__((flatten)) void cpu_entry(const void* stored, const launch_shape& shape, const item_box& box) {
-  // Stores cannot alias a local copy, so its members stay in registers.
-  constexpr bool cheap_to_copy = std::is_nothrow_copy_constructible_v<Body> && sizeof(Body) <= 1024;
-  constexpr bool may_hold_views = cheap_to_copy && !std::is_trivially_copyable_v<Body>;
-  if constexpr (may_hold_views) this_thread_views.strips_copies = true;
-  const std::conditional_t<cheap_to_copy, Body, const Body&> body = *static_cast<const Body*>(stored);
-  if constexpr (may_hold_views) this_thread_views.strips_copies = false;
+concept whole_group_body = requires { &Body::run_whole_groups; };
 
-  // A 64-bit counter under the kernel's `int i = lp.gridIdx[0]` would stop vectorisation.
-  if constexpr (Body::has_wide_rows) {
-    if (box.last[0] > INT_MAX) return run_rows<std::int64_t>(body, shape, box);
-  }
-  run_rows<int>(body, shape, box);
+template <class Body>
+inline constexpr bool is_cheap_to_copy = std::is_nothrow_copy_constructible_v<Body> && sizeof(Body) <= 1024;
+
+template <class Body>
+inline constexpr bool has_views_to_strip = is_cheap_to_copy<Body> && !std::is_trivially_copyable_v<Body>;
+
+/// Stores cannot alias a local copy, so its members stay in registers.
+template <class Body, class Use>
+void with_local_copy(const void* stored, const Use& use) {
+  if constexpr (has_views_to_strip<Body>) this_thread_views.strips_copies = true;
+  const std::conditional_t<is_cheap_to_copy<Body>, Body, const Body&> body =
+      *static_cast<const Body*>(stored);
+  if constexpr (has_views_to_strip<Body>) this_thread_views.strips_copies = false;
+  use(body);
+}
+
+/// Runs the box, up to and including the first item that waits for its group. Returns whether the compiler
+/// has proved that no item can wait, in which case a box may hold many groups. An empty box only asks that.
+template <class Body>
+__attribute__((flatten)) bool cpu_entry(const void* stored, const launch_shape& shape, const item_box& box) {
+  loop_link loop;
+  with_local_copy<Body>(stored, [&](const Body& body) {
+    if constexpr (whole_group_body<Body>) {
+      body.run_whole_groups(box);
+    } else {
+      // A 64-bit counter under the kernel's `int i = lp.gridIdx[0]` would stop vectorisation.
+      if constexpr (Body::has_wide_rows) {
+        if (box.last[0] > INT_MAX) return run_rows<std::int64_t>(body, shape, box, loop);
+      }
+      run_rows<int>(body, shape, box, loop);
+    }
+  });
+  return whole_group_body<Body> || __builtin_constant_p(loop.has_waited);
 }
 
 /// One item, with the checks of its views left in.
 template <class Body>
 void checked_entry(const void* stored, const launch_shape& shape, const work_item& item) {
   (*static_cast<const Body*>(stored))(shape, item);
+}
+
+/// One item on a fiber of `cpu`.
+template <class Body>
+__attribute__((flatten)) void fiber_entry(const void* stored, const launch_shape& shape,
+                                          const work_item& item) {
+  with_local_copy<Body>(stored, [&](const Body& body) { body(shape, item); });
+}
+
+/// A third copy of the kernel is compiled only where it can differ from the checked one.
+template <class Body>
+constexpr item_entry fiber_entry_of() {
+  if constexpr (Body::has_groups && has_views_to_strip<Body> && !whole_group_body<Body>) {
+    return &fiber_entry<Body>;
+  } else {
+    return &checked_entry<Body>;
+  }
 }
 
 }  // namespace hc::detail

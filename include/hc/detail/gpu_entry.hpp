@@ -23,7 +23,7 @@ __global__ void gpu_entry(const Body body, const grid_slice slice) {
     item.group[d] = slice.first_group[d] + block[d];
     item.local[d] = static_cast<int>(thread[d]);
     item.global[d] = item.group[d] * slice.shape.group[d] + item.local[d];
-    if (d < Body::dimensions) inside = inside && item.global[d] < slice.shape.grid[d];
+    if (d < Body::guarded_dimensions) inside = inside && item.global[d] < slice.shape.grid[d];
   }
   if (inside) body(slice.shape, item);
 }

@@ -12,17 +12,29 @@ struct launch_shape {
   std::size_t group_memory_bytes = 0;
 };
 
+/// How a barrier speaks to the loop that runs items on a CPU. It is a local of that loop, so in a kernel
+/// with no barrier the optimiser removes it.
+struct loop_link {
+  bool is_taken_over = false;  ///< Fibers run the rest of the group, and the loop must end.
+  bool has_waited = false;     ///< Never read: only whether the compiler knows its value matters.
+};
+
 struct work_item {
   std::int64_t global[3];
   std::int64_t group[3];
   int local[3];
+  loop_link* loop = nullptr;  ///< Null unless the item runs in a loop on `cpu`.
 };
+
+using item_entry = void (*)(const void* body, const launch_shape& shape, const work_item& item);
 
 /// The items from `first` up to, but not including, `last` in every dimension.
 struct item_box {
   std::int64_t first[3];
   std::int64_t last[3];
 };
+
+using box_entry = bool (*)(const void* body, const launch_shape& shape, const item_box& box);
 
 /// The second argument of every GPU entry: where one hardware launch lies in the grid.
 struct grid_slice {

@@ -30,7 +30,8 @@ struct grid_body;
 template <auto Function, std::size_t... Positions, class... Arguments>
 struct grid_body<Function, std::index_sequence<Positions...>, Arguments...>
     : argument<Positions, Arguments>... {
-  static constexpr int dimensions = 3;
+  static constexpr int guarded_dimensions = 3;
+  static constexpr bool has_groups = true;
   static constexpr bool has_wide_rows = true;
   static constexpr int argument_count = sizeof...(Arguments);
 
@@ -51,6 +52,7 @@ struct grid_body<Function, std::index_sequence<Positions...>, Arguments...>
         .gridIdx = {item.global[0], item.global[1], item.global[2]},
         .groupId = {item.group[0], item.group[1], item.group[2]},
         .groupIdx = {item.local[0], item.local[1], item.local[2]},
+        .detail_member = group_member(shape, item),
     };
     Function(lp, static_cast<const argument<Positions, Arguments>&>(*this).value...);
   }

@@ -16,8 +16,10 @@ namespace hc::detail {
 /// A kernel with its type erased. Its "body" is the user's function together with its arguments.
 struct kernel_code {
   erased_type body;
-  void (*run_on_cpu)(const void* body, const launch_shape& shape, const item_box& box);
-  void (*run_checked)(const void* body, const launch_shape& shape, const work_item& item);
+  box_entry run_on_cpu;
+  item_entry run_on_fiber;
+  item_entry run_checked;
+  bool has_groups;              ///< Its items can reach a barrier and group memory.
   const void* (*gpu_handle)();  ///< Returns null if the file was compiled for the CPU alone.
   int argument_count;
   /// The argument at `position` if it is a data pointer, else null.
@@ -30,18 +32,33 @@ struct kernel_code {
 HC_API completion_future launch_grid(const completion_future& after, const grid_launch_parm& lp,
                                      const char* kernel_name, const kernel_code& code, void* body);
 
-/// `extents` has `rank` components, slowest first. A null `view` means the default queue.
+/// The domain of a `parallel_for_each`. Its arrays have `rank` components, slowest first.
+struct compute_domain {
+  const int* extents;
+  int rank;
+  const int* tile = nullptr;
+  std::size_t group_memory_bytes = 0;
+  bool needs_whole_tiles = false;
+};
+
+/// A null `view` means the default queue.
 HC_API completion_future launch_extent(const completion_future& after, const accelerator_view* view,
-                                       const int* extents, int rank, const label& name,
+                                       const compute_domain& domain, const label& name,
                                        const kernel_code& code, void* body);
 
 inline namespace HC_DETAIL_TARGET {
 
 template <class Body>
 const kernel_code& code_of() {
-  static constexpr kernel_code code = {erase_kernel<Body>(), &cpu_entry<Body>,     &checked_entry<Body>,
-                                       &gpu_handle<Body>,    Body::argument_count, &Body::pointer_argument,
-                                       &Body::extents};
+  static constexpr kernel_code code = {.body = erase_kernel<Body>(),
+                                       .run_on_cpu = &cpu_entry<Body>,
+                                       .run_on_fiber = fiber_entry_of<Body>(),
+                                       .run_checked = &checked_entry<Body>,
+                                       .has_groups = Body::has_groups,
+                                       .gpu_handle = &gpu_handle<Body>,
+                                       .argument_count = Body::argument_count,
+                                       .pointer_argument = &Body::pointer_argument,
+                                       .extents = &Body::extents};
   return code;
 }
 

@@ -30,10 +30,20 @@
 #define HC_DETAIL_DEVICE_PASS 0
 #endif
 
-#if defined(__has_feature)
+#if defined(__SANITIZE_THREAD__)
+#define HC_DETAIL_THREAD_SANITIZER
+#elif defined(__has_feature)
 #if __has_feature(thread_sanitizer)
-#define HC_DETAIL_CLANG_TSAN
+#define HC_DETAIL_THREAD_SANITIZER
 #endif
+#endif
+
+// Items are independent by contract. Clang's counterpart also covers a kernel's private arrays, which
+// would be wrong, so there the vectoriser checks for overlap at run time.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDA_ARCH__)
+#define HC_DETAIL_INDEPENDENT_ITERATIONS _Pragma("GCC ivdep")
+#else
+#define HC_DETAIL_INDEPENDENT_ITERATIONS
 #endif
 
 #define HC_API __attribute__((visibility("default")))

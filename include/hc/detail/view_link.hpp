@@ -28,7 +28,7 @@ struct view_record {
 /// only if it concerns the same elements, and then the program has synchronised with that thread.
 template <class Word>
 Word read_record(const Word& word) {
-#if defined(__SANITIZE_THREAD__) || defined(HC_DETAIL_CLANG_TSAN)
+#ifdef HC_DETAIL_THREAD_SANITIZER
   Word value;
   __atomic_load(&word, &value, __ATOMIC_ACQUIRE);
   return value;
@@ -53,6 +53,7 @@ struct view_link {
     static constexpr view_record of_bare_views;
     const auto fallback = reinterpret_cast<std::uintptr_t>(&of_bare_views);
     const std::uintptr_t if_tracked = std::uintptr_t{0} - static_cast<std::uintptr_t>(is_tracked());
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return *reinterpret_cast<const view_record*>(
         fallback ^ ((record ^ fallback) & if_tracked));  // NOLINT(performance-no-int-to-ptr)
   }

@@ -2,6 +2,9 @@
 #include "driver.hpp"
 #include "kernel_prelude.hpp"
 
+// After the prelude, which chooses the target.
+#include "group/group_scope.hpp"
+
 #include <thread>
 
 namespace stand_in {
@@ -34,11 +37,25 @@ void serve(const std::shared_ptr<stream>& self) {
   }
 }
 
-template <class Function>
-void for_each_position(dim3 size, dim3& position, const Function& function) {
-  for (position.z = 0; position.z < size.z; ++position.z) {
-    for (position.y = 0; position.y < size.y; ++position.y) {
-      for (position.x = 0; position.x < size.x; ++position.x) function();
+/// The threads of a block take turns on the runtime's fibers, where a barrier in host code expects them.
+void run_blocks(dim3 blocks, dim3 threads, int wavefront_size, const std::function<void()>& one_thread) {
+  using namespace hc::detail;
+  static constinit workspace_pool workspaces(std::size_t{1} << 20);
+  const launch_shape shape = {
+      .grid = {std::int64_t{blocks.x} * threads.x, std::int64_t{blocks.y} * threads.y,
+               std::int64_t{blocks.z} * threads.z},
+      .group = {static_cast<int>(threads.x), static_cast<int>(threads.y), static_cast<int>(threads.z)}};
+  const item_entry entry = [](const void* thread, const launch_shape& /*shape*/, const work_item& item) {
+    threadIdx = dim3(item.local[0], item.local[1], item.local[2]);
+    (*static_cast<const std::function<void()>*>(thread))();
+  };
+  const group_plan plan = {entry, &one_thread, &shape, wavefront_size};
+  workspace_pool::loan loan(workspaces);
+  group_scope scope(plan, loan);
+  for (blockIdx.z = 0; blockIdx.z < blocks.z; ++blockIdx.z) {
+    for (blockIdx.y = 0; blockIdx.y < blocks.y; ++blockIdx.y) {
+      for (blockIdx.x = 0; blockIdx.x < blocks.x; ++blockIdx.x)
+        scope.run_on_fibers({blockIdx.x, blockIdx.y, blockIdx.z});
     }
   }
 }
@@ -209,10 +226,9 @@ hipError_t hipLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void**
     call.require(group_bytes + driver().kernel_facts.sharedSizeBytes <=
                      stand_in::facts_of(stand_in::current_device).sharedMemPerBlock,
                  "too much group memory");
-    return call.enqueue(stream, {.run = [blocks, threads, one_thread = code.bind(arguments)] {
-                          stand_in::for_each_position(blocks, blockIdx, [&] {
-                            stand_in::for_each_position(threads, threadIdx, one_thread);
-                          });
+    const int wavefront_size = stand_in::facts_of(stand_in::current_device).warpSize;
+    return call.enqueue(stream, {.run = [=, one_thread = code.bind(arguments)] {
+                          stand_in::run_blocks(blocks, threads, wavefront_size, one_thread);
                         }});
   });
 }

@@ -1,0 +1,73 @@
+// HC's atomic functions. They are relaxed, have the scope of the accelerator, and return the value before.
+#pragma once
+
+#include <hc/atomic.hpp>
+
+#include <type_traits>
+
+namespace hc {
+namespace detail {
+
+template <class T>
+using accelerator_atomic = atomic_ref<T, scope::accelerator>;
+
+}  // namespace detail
+
+template <detail::atomic_value T>
+HC_FN T atomic_fetch_add(T* object, std::type_identity_t<T> operand) {
+  return detail::accelerator_atomic<T>(*object).fetch_add(operand, std::memory_order_relaxed);
+}
+
+template <detail::atomic_value T>
+HC_FN T atomic_fetch_sub(T* object, std::type_identity_t<T> operand) {
+  return detail::accelerator_atomic<T>(*object).fetch_sub(operand, std::memory_order_relaxed);
+}
+
+template <detail::atomic_value T>
+HC_FN T atomic_fetch_min(T* object, std::type_identity_t<T> operand) {
+  return detail::accelerator_atomic<T>(*object).fetch_min(operand, std::memory_order_relaxed);
+}
+
+template <detail::atomic_value T>
+HC_FN T atomic_fetch_max(T* object, std::type_identity_t<T> operand) {
+  return detail::accelerator_atomic<T>(*object).fetch_max(operand, std::memory_order_relaxed);
+}
+
+template <detail::atomic_integer T>
+HC_FN T atomic_fetch_and(T* object, std::type_identity_t<T> operand) {
+  return detail::accelerator_atomic<T>(*object).fetch_and(operand, std::memory_order_relaxed);
+}
+
+template <detail::atomic_integer T>
+HC_FN T atomic_fetch_or(T* object, std::type_identity_t<T> operand) {
+  return detail::accelerator_atomic<T>(*object).fetch_or(operand, std::memory_order_relaxed);
+}
+
+template <detail::atomic_integer T>
+HC_FN T atomic_fetch_xor(T* object, std::type_identity_t<T> operand) {
+  return detail::accelerator_atomic<T>(*object).fetch_xor(operand, std::memory_order_relaxed);
+}
+
+template <detail::atomic_integer T>
+HC_FN T atomic_fetch_inc(T* object) {
+  return hc::atomic_fetch_add(object, 1);
+}
+
+template <detail::atomic_integer T>
+HC_FN T atomic_fetch_dec(T* object) {
+  return hc::atomic_fetch_sub(object, 1);
+}
+
+template <detail::atomic_value T>
+HC_FN T atomic_exchange(T* object, std::type_identity_t<T> value) {
+  return detail::accelerator_atomic<T>(*object).exchange(value, std::memory_order_relaxed);
+}
+
+/// Returns whether it stored `desired`. If not, `*expected` takes the value that was found.
+template <detail::atomic_value T>
+HC_FN bool atomic_compare_exchange(T* object, T* expected, std::type_identity_t<T> desired) {
+  return detail::accelerator_atomic<T>(*object).compare_exchange_strong(*expected, desired,
+                                                                        std::memory_order_relaxed);
+}
+
+}  // namespace hc

@@ -1,0 +1,46 @@
+// Which kernels suit which domains.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+namespace hc {
+
+template <int N>
+class extent;
+template <int N>
+class index;
+template <int N>
+class tiled_extent;
+template <int N>
+class tiled_index;
+template <int... Sizes>
+class static_tiled_extent;
+template <int... Sizes>
+class group;
+
+namespace detail {
+
+template <int N>
+std::type_identity<index<N>> index_type_of(const extent<N>& domain);
+template <int N>
+std::type_identity<tiled_index<N>> index_type_of(const tiled_extent<N>& domain);
+
+/// What a kernel over `Domain` is called with.
+template <class Domain>
+using index_of = typename decltype(index_type_of(std::declval<const Domain&>()))::type;
+
+/// An extent, tiled or not.
+template <class Domain>
+concept any_extent = requires { typename index_of<Domain>; };
+
+/// Callable, as a const copy, with an `Argument` by value or by reference.
+template <class Kernel, class Argument>
+concept kernel_of = std::copy_constructible<Kernel> && std::invocable<const Kernel&, Argument&>;
+
+template <class Kernel, class Domain>
+concept kernel_over = kernel_of<Kernel, index_of<Domain>>;
+
+}  // namespace detail
+}  // namespace hc

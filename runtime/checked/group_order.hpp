@@ -1,0 +1,37 @@
+// The shuffled order in which `checked` runs the groups of a launch.
+#pragma once
+
+#include "checked/shuffle.hpp"
+#include "core/work.hpp"
+#include "group/group_plan.hpp"
+
+namespace hc::detail::checked {
+
+/// Dimension 0 is fastest.
+inline triple position_in(const triple& sizes, std::int64_t linear) {
+  if (linear < sizes[0]) return {linear, 0, 0};
+  return {linear % sizes[0], linear / sizes[0] % sizes[1], linear / sizes[0] / sizes[1]};
+}
+
+class group_order {
+ public:
+  group_order(const launch_shape& shape, std::uint64_t seed) noexcept
+      : groups_{groups_along(shape, 0), groups_along(shape, 1), groups_along(shape, 2)},
+        order_(count(), seed),
+        seed_(seed) {}
+
+  std::int64_t count() const noexcept { return groups_[0] * groups_[1] * groups_[2]; }
+  triple group(std::int64_t turn) const noexcept { return position_in(groups_, order_[turn]); }
+
+  /// For the order of that group's items.
+  std::uint64_t seed(std::int64_t turn) const noexcept {
+    return mix(~seed_, static_cast<std::uint64_t>(turn));
+  }
+
+ private:
+  triple groups_;
+  shuffle order_;
+  std::uint64_t seed_;
+};
+
+}  // namespace hc::detail::checked

@@ -1,0 +1,149 @@
+// Groups that follow one another on a thread share its `tile_static` variables, so the sanitizer has to see
+// them in order. To find races between groups they are dealt to a few threads, the tracks, which take turns
+// unseen. This file is built without ThreadSanitizer for that reason.
+#include "checked/race_detection.hpp"
+
+#include "checked/execute.hpp"
+#include "checked/group_checks.hpp"
+#include "core/os.hpp"
+#include "core/sanitizers.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace hc::detail::checked {
+namespace {
+
+/// Groups that are one or two steps apart along an axis get different tracks.
+constexpr int most_tracks = 3;
+int track_of(const triple& group) { return static_cast<int>((group[0] + group[1] + group[2]) % most_tracks); }
+
+/// The sanitizer's fibers are slow to make, and before GCC 13 and clang 14 it tracks only 8,128 threads.
+class race_contexts {
+ public:
+  explicit race_contexts(std::size_t count) {
+    const std::lock_guard guard(pool().mutex);
+    std::vector<void*>& idle = pool().idle;
+    if (pool().made - idle.size() + count > most_made) return;
+    for (; idle.size() < count; ++pool().made) {
+      idle.push_back(__tsan_create_fiber(0));
+      __tsan_set_fiber_name(idle.back(), "hc item");
+    }
+    held_.assign(idle.end() - static_cast<std::ptrdiff_t>(count), idle.end());
+    idle.resize(idle.size() - count);
+  }
+  race_contexts(const race_contexts&) = delete;
+  race_contexts& operator=(const race_contexts&) = delete;
+  ~race_contexts() {
+    const std::lock_guard guard(pool().mutex);
+    pool().idle.insert(pool().idle.end(), held_.begin(), held_.end());
+  }
+
+  /// Empty if there were too few.
+  const std::vector<void*>& get() const noexcept { return held_; }
+
+ private:
+  static constexpr std::size_t most_made = 6144;
+
+  struct shared_pool {
+    std::mutex mutex;
+    std::vector<void*> idle;
+    std::size_t made = 0;
+  };
+
+  static shared_pool& pool() {
+    static shared_pool& instance = *new shared_pool;
+    return instance;
+  }
+
+  std::vector<void*> held_;
+};
+
+/// Passes the turn from track to track, in the order that the groups have without the sanitizer.
+class relay {
+ public:
+  relay(const launch_work& launch, const group_order& order) noexcept : launch_(launch), order_(order) {}
+
+  void start() noexcept { pass_to(track_of(order_.group(0))); }
+  void stop() noexcept { pass_to(nobody); }
+
+  void run_track(int track, workspace_pool::loan& loan, void* const* contexts) noexcept {
+    const checked_scope inside;
+    group_checker checker(launch_, loan, contexts);
+    while (wait_for_turn(track)) {
+      try {
+        checker.run(order_.group(turn_), order_.seed(turn_));
+      } catch (...) {
+        error_ = std::current_exception();
+      }
+      pass_to(error_ || ++turn_ == order_.count() ? nobody : track_of(order_.group(turn_)));
+    }
+  }
+
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  static constexpr int not_yet = most_tracks;
+  static constexpr int nobody = most_tracks + 1;
+
+  void pass_to(int track) noexcept {
+    holder_.store(static_cast<std::uint32_t>(track), std::memory_order_release);
+    wake_sleepers(holder_);
+  }
+
+  bool wait_for_turn(int track) noexcept {
+    for (;;) {
+      const std::uint32_t holder = holder_.load(std::memory_order_acquire);
+      if (holder == nobody || std::cmp_equal(holder, track)) return holder != nobody;
+      sleep_on(holder_, holder);
+    }
+  }
+
+  const launch_work& launch_;
+  const group_order& order_;
+  std::atomic<std::uint32_t> holder_ = not_yet;
+  std::int64_t turn_ = 0;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+bool run_detecting_races(const launch_work& launch, const group_order& order, workspace_pool& workspaces) {
+  if (!has_thread_sanitizer()) return false;
+  const auto tracks = static_cast<std::size_t>(std::min<std::int64_t>(order.count(), most_tracks));
+  const auto items =
+      static_cast<std::size_t>(launch.shape.group[0]) * launch.shape.group[1] * launch.shape.group[2];
+  const race_contexts contexts(tracks * items);
+  if (contexts.get().empty()) return false;
+
+  // The pools' locks would order the tracks, so all borrowing is done here.
+  std::deque<workspace_pool::loan> loans;
+  for (std::size_t track = 0; track < tracks; ++track) loans.emplace_back(workspaces).get();
+
+  relay turns(launch, order);
+  const auto run_track = [&](std::size_t track) {
+    turns.run_track(static_cast<int>(track), loans[track], &contexts.get()[track * items]);
+  };
+  {
+    std::vector<std::jthread> threads;
+    try {
+      for (std::size_t track = 1; track < tracks; ++track) threads.emplace_back(run_track, track);
+    } catch (...) {
+      turns.stop();
+      throw;
+    }
+    turns.start();
+    run_track(0);
+  }
+  turns.rethrow();
+  return true;
+}
+
+}  // namespace hc::detail::checked

@@ -1,0 +1,42 @@
+#include "group/mapping.hpp"
+
+#include "core/text.hpp"
+
+#include <hc/exception.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <atomic>
+
+namespace hc::detail {
+namespace {
+
+/// Wide enough for a frame with an array in it. An odd count spreads a group's stacks over the TLB.
+constexpr std::size_t guard_pages = 17;
+
+/// MADV_GUARD_INSTALL of Linux 6.13, which older C libraries do not name.
+constexpr int install_guard = 102;
+
+/// Before that, each guard costs two of the 65,530 mappings that a process may have, and half must stay free.
+constexpr int most_protected = 16'000;
+constinit std::atomic<int> protected_count = 0;
+
+}  // namespace
+
+std::span<std::byte> map_guarded(std::size_t bytes, const char* purpose) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::size_t guard = guard_pages * page;
+  const std::size_t usable = (bytes + page - 1) / page * page;
+  void* const start = mmap(nullptr, guard + usable, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (start == MAP_FAILED) throw out_of_memory(text("cannot map ", usable, " bytes for ", purpose));
+  madvise(start, guard + usable, MADV_NOHUGEPAGE);
+  if (madvise(start, guard, install_guard) != 0 &&
+      protected_count.fetch_add(1, std::memory_order_relaxed) < most_protected) {
+    mprotect(start, guard, PROT_NONE);
+  }
+  return {static_cast<std::byte*>(start) + guard, usable};
+}
+
+}  // namespace hc::detail
