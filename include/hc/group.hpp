@@ -14,6 +14,17 @@ namespace detail {
 
 struct group_access;
 
+/// GCC splits a loop at a guard such as `if (local < step)`, and so skips the idle items, only if it does not
+/// know the bound. Short rows gain more from being unrolled.
+template <int Bound>
+HC_FN int splittable_bound() {
+  int bound = Bound;
+#if !HC_DETAIL_DEVICE_PASS && !defined(__clang__)
+  if constexpr (Bound > 32) asm("" : "+r"(bound));
+#endif
+  return bound;
+}
+
 }  // namespace detail
 
 /// An item's position during a phase. It converts to `global`.
@@ -143,10 +154,11 @@ class group {
     constexpr int columns = sizes[rank - 1];
     constexpr int rows = rank > 1 ? sizes[rank > 1 ? rank - 2 : 0] : 1;
     const index<rank> first = origin;
+    const int end = detail::splittable_bound<columns>();
     for (int z = 0; z < size / rows / columns; ++z) {
       for (int y = 0; y < rows; ++y) {
         HC_DETAIL_INDEPENDENT_ITERATIONS
-        for (int x = 0; x < columns; ++x) {
+        for (int x = 0; x < end; ++x) {
           item<rank> each(first, detail::reversed<index<rank>>({x, y, z}), (z * rows + y) * columns + x);
           function(each);
         }

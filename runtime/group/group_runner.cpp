@@ -116,9 +116,22 @@ __attribute__((always_inline)) inline void group_runner::switch_to(group_item& n
          current);
 }
 
+/// The stacks of a group do not fit the first cache.
+inline void group_runner::prefetch_later_turn() const noexcept {
+  constexpr int ahead = 2;
+  if (&lap_.back() - turn_ <= ahead) return;
+  const auto* const frame = static_cast<const char*>(turn_[ahead]->context);
+  __builtin_prefetch(frame);
+  __builtin_prefetch(frame + 64);
+  __builtin_prefetch(frame + 128);
+  __builtin_prefetch(turn_[ahead + 1]);
+}
+
 inline group_item& group_runner::next_turn() noexcept {
   if (turn_ == &lap_.back() || (error_ && !is_unwinding_)) return next_lap();
-  return **++turn_;
+  ++turn_;
+  prefetch_later_turn();
+  return **turn_;
 }
 
 void group_runner::serve(transfer previous) noexcept {
@@ -161,6 +174,7 @@ group_runner::transfer group_runner::unwind(transfer previous) {
 inline resumption group_runner::wait_directly() {
   group_item& current = **turn_;
   const group_item& next = **++turn_;
+  prefetch_later_turn();
   // The two results have one layout. Converting the result instead of the function would cost the tail call.
   const auto jump =
       reinterpret_cast<resumption (*)(void*, void**)>(reinterpret_cast<void (*)()>(&context::jump_fcontext));

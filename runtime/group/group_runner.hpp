@@ -60,6 +60,7 @@ class group_runner {
   void switch_to(group_item& next, group_item& current);
   void arrive(transfer previous, const group_item& current) noexcept;
 
+  void prefetch_later_turn() const noexcept;
   group_item& next_turn() noexcept;
   group_item& next_lap() noexcept;
   group_item& begin_lap() noexcept;
