@@ -90,8 +90,9 @@ choose_preset() {
 
 # configure <preset> [cmake arguments]... Quiet unless it fails.
 configure() {
-  local output
-  output=$(cd "$root" && cmake --preset "$1" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${@:2}" 2>&1) || {
+  local output options=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+  [[ -z ${CI:-} ]] || options+=(-DHC_WARNINGS_AS_ERRORS=ON -DHC_REQUIRE_OPTIONAL=ON)
+  output=$(cd "$root" && cmake --preset "$1" "${options[@]}" "${@:2}" 2>&1) || {
     say "$output"
     fail "could not configure the $1 build"
   }

@@ -15,7 +15,8 @@ namespace hc {
 namespace detail {
 
 template <class Operation, class T>
-concept combines = std::is_invocable_r_v<T, const Operation&, const T&, const T&>;
+concept combines =
+    std::default_initializable<T> && std::is_invocable_r_v<T, const Operation&, const T&, const T&>;
 
 template <class Position>
 concept group_position = requires(const Position& position) { detail::member_of(position); };

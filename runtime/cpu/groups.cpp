@@ -66,6 +66,7 @@ void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last
   } else {
     run_in_boxes(launch, first, last);
   }
+  scope.require_no_skipped_wait();
 }
 
 }  // namespace hc::detail::cpu

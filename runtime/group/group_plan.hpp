@@ -14,10 +14,17 @@ using triple = std::array<std::int64_t, 3>;
 
 enum class item_state : std::uint8_t { unstarted, at_barrier, at_wavefront, returned };
 
-/// One item of the running group. The fields after `line` are the runner's own.
+/// The C++ ABI's `__cxa_eh_globals`: the exceptions that a thread, or here an item, is throwing or handling.
+struct exception_state {
+  void* caught = nullptr;
+  unsigned uncaught = 0;
+};
+
+/// One item of the running group. An observer may read its state, position and line.
 struct alignas(64) group_item {
   void* context = nullptr;
   item_state state = item_state::returned;  ///< While it runs, `at_barrier`.
+  bool has_exceptions = false;
   int position = 0;
   int local[3] = {};
   source_line line = {};  ///< Where it waits. Kept only for an observer.
@@ -28,6 +35,7 @@ struct alignas(64) group_item {
   const void* stack_bottom = nullptr;
   std::size_t stack_bytes = 0;
   void* fake_stack = nullptr;
+  exception_state exceptions;
   void* spare = nullptr;  ///< The home of a resumption that needs none.
 };
 

@@ -5,6 +5,8 @@
 #include "group/group_scope.hpp"
 #include "group/mapping.hpp"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -63,6 +65,8 @@ void group_runner::prepare(const group_plan& plan, const triple& group, int firs
   plan_ = &plan;
   group_ = group;
   turn_ = nullptr;
+  thread_exceptions_ = reinterpret_cast<exception_state*>(abi::__cxa_get_globals());
+  uncaught_by_caller_ = thread_exceptions_->uncaught;
   is_watched_ = plan.observer != nullptr || plan.race_contexts != nullptr || has_address_sanitizer();
   has_lap_changed_ = has_wavefront_waiters_ = is_unwinding_ = false;
   if (plan.race_contexts != nullptr) thread_race_context_ = __tsan_get_current_fiber();
@@ -96,8 +100,9 @@ inline void group_runner::end_turn(const group_item& item) noexcept {
   if (plan_->observer != nullptr) plan_->observer->turn_ended(item);
 }
 
-inline void group_runner::arrive(transfer previous, const group_item& current) noexcept {
+inline void group_runner::arrive(transfer previous, group_item& current) noexcept {
   *static_cast<void**>(previous.data) = previous.fctx;
+  if (std::exchange(current.has_exceptions, false)) *thread_exceptions_ = current.exceptions;
   if (is_watched_ && has_address_sanitizer()) {
     __sanitizer_finish_switch_fiber(current.fake_stack, &departed_->stack_bottom, &departed_->stack_bytes);
   }
@@ -106,6 +111,10 @@ inline void group_runner::arrive(transfer previous, const group_item& current) n
 /// Inlined, because a return after a switch is mispredicted.
 __attribute__((always_inline)) inline void group_runner::switch_to(group_item& next, group_item& current) {
   if (&next == &current) return;
+  if (has_exceptions()) {
+    current.exceptions = std::exchange(*thread_exceptions_, {});
+    current.has_exceptions = true;
+  }
   if (is_watched_ && has_address_sanitizer()) {
     departed_ = &current;
     __sanitizer_start_switch_fiber(&current.fake_stack, next.stack_bottom, next.stack_bytes);
@@ -183,7 +192,8 @@ inline resumption group_runner::wait_directly() {
 
 /// A destructor may wait while its item unwinds, and a kernel may catch what was to unwind it.
 bool group_runner::may_wait() const {
-  if (is_unwinding_ && std::uncaught_exceptions() == uncaught_before_) throw unwinding{};
+  const unsigned usual = *turn_ == &caller_ ? uncaught_by_caller_ : 0;
+  if (is_unwinding_ && thread_exceptions_->uncaught == usual) throw unwinding{};
   return !is_unwinding_;
 }
 
@@ -248,7 +258,6 @@ group_item& group_runner::next_lap() noexcept {
   using enum item_state;
   if (error_) {
     is_unwinding_ = true;
-    uncaught_before_ = std::uncaught_exceptions();
     fill_lap([](item_state state) { return state == at_barrier || state == at_wavefront; });
     open_barrier();
     return begin_lap();

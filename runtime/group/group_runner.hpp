@@ -39,7 +39,9 @@ class group_runner {
   int failed_position() const noexcept { return failed_position_; }
 
   /// `wait` without its checks, as a tail call.
-  bool can_wait_directly() const noexcept { return std::less{}(turn_, last_direct_turn_); }
+  bool can_wait_directly() const noexcept {
+    return std::less{}(turn_, last_direct_turn_) && !has_exceptions();
+  }
   resumption wait_directly();
 
  private:
@@ -53,12 +55,15 @@ class group_runner {
   static transfer unwind(transfer previous);
 
   void run_item(group_item& item) noexcept;
+  bool has_exceptions() const noexcept {
+    return thread_exceptions_->caught != nullptr || thread_exceptions_->uncaught != 0;
+  }
   bool may_wait() const;
   void suspend(group_item& item);
   void begin_turn(const group_item& item) noexcept;
   void end_turn(const group_item& item) noexcept;
   void switch_to(group_item& next, group_item& current);
-  void arrive(transfer previous, const group_item& current) noexcept;
+  void arrive(transfer previous, group_item& current) noexcept;
 
   void prefetch_later_turn() const noexcept;
   group_item& next_turn() noexcept;
@@ -70,7 +75,8 @@ class group_runner {
   void fill_lap(const Condition& condition) noexcept;
 
   group_item** turn_ = nullptr;
-  group_item** last_direct_turn_ = nullptr;  ///< Null whenever a switch needs more than a jump.
+  group_item** last_direct_turn_ = nullptr;       ///< Null whenever a switch needs more than a jump.
+  exception_state* thread_exceptions_ = nullptr;  ///< Empty during every switch.
   std::vector<group_item*> lap_;
   std::vector<group_item*> items_;
 
@@ -83,7 +89,7 @@ class group_runner {
   std::exception_ptr error_;
   bool is_unwinding_ = false;
   int failed_position_ = 0;
-  int uncaught_before_ = 0;
+  unsigned uncaught_by_caller_ = 0;
 
   group_item caller_;
   group_item* departed_ = nullptr;  ///< For AddressSanitizer.

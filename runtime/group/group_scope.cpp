@@ -20,6 +20,7 @@ group_scope& running_scope(const char* operation) {
 
 void group_scope::run_on_fibers(const triple& group) {
   group_runner& runner = loan_.get().runner;
+  group_ = group;
   runner.begin(plan_, group);
   this_thread_group.runner = &runner;
   finish();
@@ -32,14 +33,15 @@ void group_scope::run_in_loop(const triple& group, box_entry loop) {
     box.first[d] = group[d] * shape.group[d];
     box.last[d] = box.first[d] + std::min<std::int64_t>(shape.group[d], shape.grid[d] - box.first[d]);
   }
-  group_in_loop_ = &group;
+  group_ = group;
+  is_in_loop_ = true;
   try {
     loop(plan_.body, shape, box);
   } catch (...) {
     if (this_thread_group.runner == nullptr) throw;
     this_thread_group.runner->fail(std::current_exception());
   }
-  group_in_loop_ = nullptr;
+  is_in_loop_ = false;
   if (this_thread_group.runner != nullptr) finish();
 }
 
@@ -52,13 +54,19 @@ void group_scope::finish() {
 group_runner* group_scope::runner_for(loop_link* loop, int position) {
   if (this_thread_group.runner != nullptr) return this_thread_group.runner;
   if (std::ranges::max(plan_.shape->group) == 1) return nullptr;
-  if (loop == nullptr || group_in_loop_ == nullptr) {
-    throw runtime_exception("a barrier was reached through an index or an lp that is not the running item's");
+  if (loop == nullptr || !is_in_loop_) {
+    has_skipped_wait_ = true;
+    return nullptr;
   }
   group_runner& runner = loan_.get().runner;
-  runner.begin_as_item(plan_, *group_in_loop_, position);
+  runner.begin_as_item(plan_, group_, position);
   *loop = {.is_taken_over = true, .has_waited = true};
   return this_thread_group.runner = &runner;
+}
+
+void group_scope::require_no_skipped_wait() const {
+  if (has_skipped_wait_)
+    throw runtime_exception("a barrier was reached through an index or an lp that is not the running item's");
 }
 
 std::byte* group_scope::memory() {
@@ -87,11 +95,19 @@ void require_whole_groups(const char* operation, int x, int y, int z) {
 }
 
 void require_group_position(const char* operation, int position) {
-  const launch_shape& shape = *running_scope(operation).plan().shape;
+  const group_scope& scope = running_scope(operation);
+  const launch_shape& shape = *scope.plan().shape;
   const int items = shape.group[0] * shape.group[1] * shape.group[2];
-  if (position >= 0 && position < items) return;
-  throw kernel_violation(
-      text(operation, ": source ", position, " is outside the group of ", items, " items"));
+  if (position < 0 || position >= items) {
+    throw kernel_violation(
+        text(operation, ": source ", position, " is outside the group of ", items, " items"));
+  }
+  int rest = position;
+  for (int d = 0; d < 3; rest /= shape.group[d++]) {
+    if (scope.group()[d] * shape.group[d] + rest % shape.group[d] < shape.grid[d]) continue;
+    throw kernel_violation(
+        text(operation, ": source ", position, " is beyond the edge of the extent: use pad()"));
+  }
 }
 
 /// All fences are taken to meet one another, which can hide a race but never invents one.

@@ -41,7 +41,12 @@ class group_scope {
   /// The runner that the item at `position` waits through, or null if it is alone in its group.
   group_runner* runner_for(loop_link* loop, int position);
 
+  /// The compiler's proof that a kernel cannot wait leaves out the paths that end in a throw. On those a wait
+  /// does nothing. Call this if the kernel has returned all the same.
+  void require_no_skipped_wait() const;
+
   const group_plan& plan() const noexcept { return plan_; }
+  const triple& group() const noexcept { return group_; }
   std::byte* memory();
   bool has_used_memory() const noexcept { return has_used_memory_; }
 
@@ -51,7 +56,9 @@ class group_scope {
   const group_plan& plan_;
   workspace_pool::loan& loan_;
   const std::size_t memory_offset_;
-  const triple* group_in_loop_ = nullptr;
+  triple group_ = {};
+  bool is_in_loop_ = false;
+  bool has_skipped_wait_ = false;
   bool has_used_memory_ = false;
 };
 

@@ -12,9 +12,6 @@
 namespace hc::detail {
 namespace {
 
-/// Wide enough for a frame with an array in it. An odd count spreads a group's stacks over the TLB.
-constexpr std::size_t guard_pages = 17;
-
 /// MADV_GUARD_INSTALL of Linux 6.13, which older C libraries do not name.
 constexpr int install_guard = 102;
 
@@ -26,8 +23,9 @@ constinit std::atomic<int> protected_count = 0;
 
 std::span<std::byte> map_guarded(std::size_t bytes, const char* purpose) {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  const std::size_t guard = guard_pages * page;
   const std::size_t usable = (bytes + page - 1) / page * page;
+  // Wide, so that a large frame does not step over it. The odd page spreads a group's stacks over the TLB.
+  const std::size_t guard = 2 * usable + page;
   void* const start = mmap(nullptr, guard + usable, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (start == MAP_FAILED) throw out_of_memory(text("cannot map ", usable, " bytes for ", purpose));

@@ -142,6 +142,21 @@ HC_TEST(atomics, let_the_last_group_see_what_the_others_wrote) {
   EXPECT_EQ(memory[groups + 1], groups * (groups - 1) / 2);
 }
 
+HC_TEST(atomics, let_the_last_item_see_its_groups_memory_with_no_barrier) {
+  constexpr int groups = 512;
+  const test::buffer<int> memory(std::size_t{2} * groups);
+  int* const arrivals = memory.get();
+  int* const sums = arrivals + groups;
+  hc::parallel_for_each(hc::extent<2>(8, 8 * groups).tile(8, 8), [=] HC_FN(hc::tiled_index<2> t) {
+    tile_static int cells[64];
+    const int group = t.tile[1];
+    cells[t.local[0] * 8 + t.local[1]] = group;
+    if (hc::atomic_ref<int, hc::scope::group>(arrivals[group]).fetch_add(1) != 63) return;
+    for (const int cell : cells) sums[group] += cell;
+  }).get();
+  for (int group = 0; group < groups; ++group) ASSERT_EQ(sums[group], 64 * group);
+}
+
 HC_TEST(atomics, have_hcs_functions) {
   const test::buffer<unsigned> results(10);
   unsigned* const out = results.get();

@@ -81,6 +81,33 @@ TEST(fibers, unwind_items_that_catch_everything_or_wait_in_a_destructor) {
   expect_healthy(queue);
 }
 
+TEST(fibers, keep_the_exception_that_each_item_is_handling) {
+  for (const char* name : {"cpu", "checked"}) {
+    std::atomic<int> right = 0;
+    hc::parallel_for_each(test::queue_on(name), hc::extent<1>(64).tile(16), [&](hc::tiled_index<1> t) {
+      try {
+        throw std::runtime_error(std::to_string(t.global[0]));
+      } catch (const std::runtime_error& error) {
+        t.barrier.wait();
+        if (error.what() == std::to_string(t.global[0])) ++right;
+      }
+      t.barrier.wait();
+      if (!std::current_exception()) ++right;
+    }).get();
+    EXPECT_EQ(right, 128) << name;
+  }
+}
+
+TEST(fibers, pass_on_an_exception_that_always_follows_the_barrier) {
+  const auto done =
+      hc::parallel_for_each(test::queue_on("cpu"), hc::extent<1>(64).tile(16), [](hc::tiled_index<1> t) {
+        if (t.tile[0] != 2) return;
+        t.barrier.wait();
+        throw std::out_of_range("mine");
+      });
+  EXPECT_ERROR(std::out_of_range, done.get(), "mine");
+}
+
 TEST(fibers, start_only_in_groups_that_reach_a_barrier) {
   const test::buffer<const void*> frames(32, hc::accelerator("cpu"));
   hc::parallel_for_each(test::queue_on("cpu"), hc::extent<1>(32).tile(16), [&](hc::tiled_index<1> t) {
@@ -129,6 +156,9 @@ TEST(fibers, refuse_a_group_algorithm_that_does_not_fit_the_launch) {
     EXPECT_ERROR(hc::runtime_exception, run(32, 16, 0), "group_reduce", "(8, 1, 1)", "(16, 1, 1)");
     EXPECT_ERROR(hc::runtime_exception, run(20, 8, 0), "8 does not divide 20");
     EXPECT_ERROR(hc::runtime_exception, run(16, 8, 8), "group_broadcast: source 8", "8 items");
+    const auto edge = hc::parallel_for_each(test::queue_on(name), hc::extent<1>(10).tile(8),
+                                            [](hc::tiled_index<1> t) { hc::group_broadcast(t, 1, 2); });
+    EXPECT_ERROR(hc::runtime_exception, edge.get(), "source 2 is beyond the edge");
   }
 }
 

@@ -8,6 +8,11 @@ namespace hc::detail {
 /// A fence that ThreadSanitizer understands.
 HC_API void sanitizer_fence(std::memory_order order) noexcept;
 
+/// Items may share group memory through it, so `cpu_entry` must not find them independent.
+inline void note_order(std::memory_order order) {
+  if (order != std::memory_order_relaxed) asm volatile("" : : : "memory");
+}
+
 template <scope Scope>
 struct atomics {
   /// The items of a group take turns on one thread, so they need no lock prefix. Volatile accesses keep the
@@ -25,6 +30,7 @@ struct atomics {
 
   template <class T>
   static T load(T* object, std::memory_order order) {
+    note_order(order);
     if constexpr (is_one_thread) return *static_cast<volatile T*>(object);
     T value;
     __atomic_load(object, &value, static_cast<int>(order));
@@ -33,6 +39,7 @@ struct atomics {
 
   template <class T>
   static void store(T* object, T value, std::memory_order order) {
+    note_order(order);
     if constexpr (is_one_thread) {
       *static_cast<volatile T*>(object) = value;
     } else {
@@ -42,6 +49,7 @@ struct atomics {
 
   template <class T>
   static bool compare_exchange(T* object, T& expected, T desired, std::memory_order order) {
+    note_order(order);
     if constexpr (is_one_thread) {
       const T stored = load(object, order);
       const bool is_equal = same_bits<word_of<T>>(stored) == same_bits<word_of<T>>(expected);
@@ -56,6 +64,7 @@ struct atomics {
 
   template <atomic_operation Operation, class T>
   static T fetch(T* object, T operand, std::memory_order order) {
+    note_order(order);
     using enum atomic_operation;
     if constexpr (is_one_thread) {
       const T stored = load(object, order);
@@ -77,14 +86,11 @@ struct atomics {
   }
 
   static void fence(std::memory_order order) {
+    note_order(order);
 #ifdef HC_DETAIL_THREAD_SANITIZER
     sanitizer_fence(order);
 #else
-    if constexpr (is_one_thread) {
-      __atomic_signal_fence(static_cast<int>(order));
-    } else {
-      __atomic_thread_fence(static_cast<int>(order));
-    }
+    if constexpr (!is_one_thread) __atomic_thread_fence(static_cast<int>(order));
 #endif
   }
 };

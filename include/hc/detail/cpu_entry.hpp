@@ -56,6 +56,15 @@ void run_rows(const Body& body, const launch_shape shape, const item_box box, lo
   }
 }
 
+template <class Body>
+void run_box(const Body& body, const launch_shape& shape, const item_box& box, loop_link& loop) {
+  // A 64-bit counter under the kernel's `int i = lp.gridIdx[0]` would stop vectorisation.
+  if constexpr (Body::has_wide_rows) {
+    if (box.last[0] > INT_MAX) return run_rows<std::int64_t>(body, shape, box, loop);
+  }
+  run_rows<int>(body, shape, box, loop);
+}
+
 /// A body of the phase form, which has its own loops over the items.
 template <class Body>
 concept whole_group_body = requires { &Body::run_whole_groups; };
@@ -76,23 +85,26 @@ void with_local_copy(const void* stored, const Use& use) {
   use(body);
 }
 
+/// No pointer can reach it, so the compiler loses track of it only at an unknown call or an ordered atomic.
+static thread_local bool is_unordered_so_far = false;
+
 /// Runs the box, up to and including the first item that waits for its group. Returns whether the compiler
-/// has proved that no item can wait, in which case a box may hold many groups. An empty box only asks that.
+/// has proved that items cannot communicate, in which case a box may hold many groups. An empty box only
+/// asks.
 template <class Body>
 __attribute__((flatten)) bool cpu_entry(const void* stored, const launch_shape& shape, const item_box& box) {
   loop_link loop;
+  bool is_independent = true;
   with_local_copy<Body>(stored, [&](const Body& body) {
     if constexpr (whole_group_body<Body>) {
       body.run_whole_groups(box);
     } else {
-      // A 64-bit counter under the kernel's `int i = lp.gridIdx[0]` would stop vectorisation.
-      if constexpr (Body::has_wide_rows) {
-        if (box.last[0] > INT_MAX) return run_rows<std::int64_t>(body, shape, box, loop);
-      }
-      run_rows<int>(body, shape, box, loop);
+      if constexpr (Body::has_groups) is_unordered_so_far = true;
+      run_box(body, shape, box, loop);
+      is_independent = __builtin_constant_p(loop.has_waited) && __builtin_constant_p(is_unordered_so_far);
     }
   });
-  return whole_group_body<Body> || __builtin_constant_p(loop.has_waited);
+  return is_independent;
 }
 
 /// One item, with the checks of its views left in.
