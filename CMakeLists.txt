@@ -22,6 +22,7 @@ include(cmake/gpu.cmake)
 include(cmake/hc-kernel-sources.cmake)
 
 add_subdirectory(runtime)
+add_subdirectory(kernels)
 if(HC_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()

@@ -12,6 +12,7 @@
 
 namespace bench {
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): the loops are the point.
 inline void run_in_openmp(const matrix_product& job) {
   const auto tile = [in = job.in, out = job.out, n = job.n](int top, int left) {
     float a[side][side];

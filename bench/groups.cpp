@@ -98,9 +98,10 @@ template <class Kernel>
 void tiled_vs_untiled(benchmark::State& state) {
   const group_job<Kernel> job(cpu_queue(), size_for<Kernel>);
   auto tiles = job.kernel().tiles();
+  constexpr int rank = decltype(tiles)::rank;
   if constexpr (std::is_same_v<Kernel, tree_sum>) tiles[0] = job.kernel().outputs();
   compare_tiled(state, job, tiles, 2,
-                [kernel = job.kernel()](hc::index<tiles.rank> i) { without_groups(kernel, i); });
+                [kernel = job.kernel()](hc::index<rank> i) { without_groups(kernel, i); });
 }
 
 /// The case that depends most on vectorisation and on the order of the rows.

@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 set(hc_cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/hc)
 
 install(TARGETS hc EXPORT hc-targets)
-install(DIRECTORY include/ TYPE INCLUDE)
+install(DIRECTORY include/hc kernels/hc TYPE INCLUDE)
 install(EXPORT hc-targets NAMESPACE hc:: DESTINATION ${hc_cmake_dir})
 write_basic_package_version_file(hc-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/hc-config.cmake cmake/hc-clang15-prelude.hpp cmake/hc-kernel-sources.cmake

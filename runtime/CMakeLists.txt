@@ -58,7 +58,9 @@ add_library(hc_runtime_objects OBJECT
   profile/escape.cpp
   profile/profiler.cpp
   profile/summary.cpp
-  profile/trace.cpp)
+  profile/trace.cpp
+  routine/routine.cpp
+  routine/thread_team.cpp)
 target_include_directories(hc_runtime_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_features(hc_runtime_objects PUBLIC cxx_std_20)
 target_link_libraries(hc_runtime_objects PUBLIC Threads::Threads Boost::context)
@@ -74,6 +76,7 @@ set(hc_hip_sources
   hip/hip_stream.cpp
   hip/monitor.cpp
   hip/status.cpp
+  hip/stream_lane.cpp
   hip/transfers.cpp)
 list(TRANSFORM hc_hip_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(hc_hip_sources ${hc_hip_sources} PARENT_SCOPE)

@@ -7,6 +7,9 @@ endif()
 
 # One suite serves every accelerator: it runs on the default one, which HC_DEVICE picks.
 set(kernel_sources
+  algorithm/combine_test.cpp
+  algorithm/modify_test.cpp
+  algorithm/policy_test.cpp
   core/dependency_test.cpp
   core/grid_launch_test.cpp
   core/huge_grid_test.cpp
@@ -19,6 +22,7 @@ set(kernel_sources
   support/kernels.cpp
   support/views.cpp)
 add_library(hc_test_objects OBJECT
+  algorithm/cpu_only_test.cpp
   core/cpu_only_file.cpp
   checked/checked_test.cpp
   core/continuation_test.cpp
@@ -36,7 +40,8 @@ add_library(hc_test_objects OBJECT
   profile/profile_test.cpp
   support/main.cpp
   support/test.cpp)
-target_include_directories(hc_test_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(hc_test_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
+                           ${PROJECT_SOURCE_DIR}/kernels)
 target_compile_features(hc_test_objects PUBLIC cxx_std_20)
 target_link_libraries(hc_test_objects PUBLIC GTest::gtest nlohmann_json::nlohmann_json)
 

@@ -162,6 +162,11 @@ class array {
   T* accelerator_pointer() const { return view_.accelerator_pointer(); }
 
   /// As on `array_view`.
+  view_iterator<T> begin() { return view_.begin(); }
+  view_iterator<T> end() { return view_.end(); }
+  view_iterator<const T> begin() const { return reader_.begin(); }
+  view_iterator<const T> end() const { return reader_.end(); }
+
   view section(const index<N>& origin, const domain& size) { return view_.section(origin, size); }
   const_view section(const index<N>& origin, const domain& size) const {
     return reader_.section(origin, size);
@@ -209,7 +214,7 @@ class array {
     } else {
       copy(reader_, std::back_inserter(elements));
     }
-    return elements;
+    return elements;  // NOLINT(bugprone-return-const-ref-from-parameter): a member.
   }
 
  private:

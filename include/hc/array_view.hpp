@@ -7,6 +7,7 @@
 #include <hc/extent.hpp>
 #include <hc/index.hpp>
 #include <hc/layout.hpp>
+#include <hc/view_iterator.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -140,6 +141,18 @@ class array_view : public detail::view_base<T, N, Layout> {
 
   /// The first element; on the host it acquires like a subscript.
   HC_FN T* data() const { return this->first_element(); }
+
+  /// Iterators over all elements in order, for algorithms. A view with gaps throws.
+  view_iterator<T> begin() const
+    requires std::same_as<Layout, layout::row_major>
+  {
+    return access::iterator<view_iterator<T>>(this->link_, hc::extent<1>(this->contiguous_size("begin"))[0]);
+  }
+  view_iterator<T> end() const
+    requires std::same_as<Layout, layout::row_major>
+  {
+    return begin() + static_cast<std::ptrdiff_t>(this->extent.size());
+  }
 
   /// A part that keeps this view's strides. One that is out of bounds throws.
   HC_FN array_view section(const index<N>& origin, const domain& size) const

@@ -18,7 +18,7 @@ struct group_access;
 /// know the bound. Short rows gain more from being unrolled.
 template <int Bound>
 HC_FN int splittable_bound() {
-  int bound = Bound;
+  int bound = Bound;  // NOLINT(misc-const-correctness)
 #if !HC_DETAIL_DEVICE_PASS && !defined(__clang__)
   if constexpr (Bound > 32) asm("" : "+r"(bound));
 #endif
@@ -146,7 +146,7 @@ class group {
   template <class Function>
   HC_DETAIL_INLINE_FN void visit_items(const Function& function) const {
     if (!is_whole()) {
-      item<rank> only(origin, local_, 0);
+      item<rank> only(origin, local_, 0);  // NOLINT(misc-const-correctness)
       function(only);
       return;
     }
@@ -159,6 +159,7 @@ class group {
       for (int y = 0; y < rows; ++y) {
         HC_DETAIL_INDEPENDENT_ITERATIONS
         for (int x = 0; x < end; ++x) {
+          // NOLINTNEXTLINE(misc-const-correctness)
           item<rank> each(first, detail::reversed<index<rank>>({x, y, z}), (z * rows + y) * columns + x);
           function(each);
         }

@@ -37,6 +37,14 @@ class checked_device final : public device {
     }
   }
 
+  bool reaches(const void* pointer) override {
+    if (!heap::instance().find(pointer)) return false;
+    const std::string problem = why_unreachable(pointer);
+    if (!problem.empty())
+      throw runtime_exception(text("an algorithm on ", info().name, ": a range ", problem));
+    return true;
+  }
+
   void* allocate(std::size_t bytes, memory kind) override {
     if (kind == memory::device ? !reserve(bytes) : bytes > physical_memory_bytes()) return nullptr;
     void* const block = allocate_on_host(bytes);

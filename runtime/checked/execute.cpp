@@ -8,6 +8,7 @@
 #include "core/queue.hpp"
 #include "core/text.hpp"
 #include "core/thread_context.hpp"
+#include "routine/routine.hpp"
 
 #include <algorithm>
 #include <array>
@@ -69,12 +70,22 @@ void run_kernel(const command& next, const launch_work& launch, std::uint64_t se
   }
 }
 
+void run_routine(const command& next, const routine_work& steps, std::uint64_t seed) {
+  try {
+    steps.state->run_checked(steps.body, seed);
+  } catch (const kernel_violation& violation) {
+    throw runtime_exception(text(next.description(), ": ", violation.what()));
+  }
+}
+
 }  // namespace
 
 void execute(const command& next, std::uint64_t seed) {
   const work& task = next.task();
   if (const auto* launch = std::get_if<launch_work>(&task)) {
     run_kernel(next, *launch, seed);
+  } else if (const auto* steps = std::get_if<routine_work>(&task)) {
+    run_routine(next, *steps, seed);
   } else if (const auto* copy = std::get_if<copy_work>(&task)) {
     copy_on_host(*copy);
   } else if (const auto* list = std::get_if<copy_list_work>(&task)) {

@@ -68,6 +68,8 @@ group_checker::group_checker(const launch_work& launch, workspace_pool::loan& lo
             .race_contexts = race_contexts},
       scope_(plan_, loan, margin_before) {
   std::memset(workspace_.memory.data(), margin_byte, margins_end);
+  // An untiled kernel is here only for its races, and must find no group memory.
+  if (!launch.code->has_groups) this_thread_group.scope = nullptr;
 }
 
 void group_checker::run(const triple& group, std::uint64_t seed) {

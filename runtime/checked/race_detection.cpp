@@ -9,6 +9,7 @@
 #include "core/sanitizers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <deque>
 #include <mutex>
@@ -27,21 +28,20 @@ int track_of(const triple& group) { return static_cast<int>((group[0] + group[1]
 class race_contexts {
  public:
   explicit race_contexts(std::size_t count) {
-    const std::lock_guard guard(pool().mutex);
-    std::vector<void*>& idle = pool().idle;
-    if (pool().made - idle.size() + count > most_made) return;
-    for (; idle.size() < count; ++pool().made) {
-      idle.push_back(__tsan_create_fiber(0));
-      __tsan_set_fiber_name(idle.back(), "hc item");
+    const std::lock_guard guard(mutex_);
+    if (made_ - idle_count_ + count > most_made) return;
+    held_.reserve(count);
+    while (held_.size() < count && idle_count_ > 0) held_.push_back(idle_[--idle_count_]);
+    for (; held_.size() < count; ++made_) {
+      held_.push_back(__tsan_create_fiber(0));
+      __tsan_set_fiber_name(held_.back(), "hc item");
     }
-    held_.assign(idle.end() - static_cast<std::ptrdiff_t>(count), idle.end());
-    idle.resize(idle.size() - count);
   }
   race_contexts(const race_contexts&) = delete;
   race_contexts& operator=(const race_contexts&) = delete;
   ~race_contexts() {
-    const std::lock_guard guard(pool().mutex);
-    pool().idle.insert(pool().idle.end(), held_.begin(), held_.end());
+    const std::lock_guard guard(mutex_);
+    for (void* const each : held_) idle_[idle_count_++] = each;
   }
 
   /// Empty if there were too few.
@@ -50,16 +50,11 @@ class race_contexts {
  private:
   static constexpr std::size_t most_made = 6144;
 
-  struct shared_pool {
-    std::mutex mutex;
-    std::vector<void*> idle;
-    std::size_t made = 0;
-  };
-
-  static shared_pool& pool() {
-    static shared_pool& instance = *new shared_pool;
-    return instance;
-  }
+  // Not in a function's static variable, whose guard the sanitizer would not see here.
+  static inline constinit std::mutex mutex_;
+  static inline constinit std::array<void*, most_made> idle_ = {};
+  static inline constinit std::size_t idle_count_ = 0;
+  static inline constinit std::size_t made_ = 0;
 
   std::vector<void*> held_;
 };

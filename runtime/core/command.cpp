@@ -20,7 +20,7 @@ std::string describe(profile::activity activity, const profile::name& name, cons
 }
 
 completion_future submit(queue& owner, const completion_future& after, const command_request& request,
-                         std::unique_ptr<data_use> uses) {
+                         std::unique_ptr<data_use> uses, std::unique_ptr<command_value> result) {
   refuse_inside_kernel("a command");
   node_storage storage(sizeof(command),
                        node_storage::room_for(request.payload) + node_storage::room_for(request.name));
@@ -37,6 +37,7 @@ completion_future submit(queue& owner, const completion_future& after, const com
   completion_future future = access::adopt(created);
   auto self = ref<command>::adopt(&created);
   created.uses_ = std::move(uses);
+  created.value_ = std::move(result);
 
   owner.accelerator().prepare(created);
   created.depend_on(after);
@@ -60,6 +61,7 @@ command::command(queue& owner, const command_request& request, const profile::na
       name_(name) {
   track_ = owner.track();
   if (auto* launch = std::get_if<launch_work>(&task_)) launch->body = payload;
+  if (auto* steps = std::get_if<routine_work>(&task_)) steps->body = payload;
   if (auto* fill = std::get_if<fill_work>(&task_)) fill->element = payload;
 }
 
@@ -220,6 +222,7 @@ void command::finish(time_span measured, const failure_ptr& own_failure) noexcep
   set_failure(inherited ? inherited : own_failure);
   if (profile::is_on()) add_to_profile();
   uses_.reset();
+  if (value_) value_->command_ended();
   if (input() != nullptr) {
     dependencies_.reset();
     completion_future dropped;

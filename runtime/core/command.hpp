@@ -1,4 +1,4 @@
-// A launch, copy, fill, prefetch or marker, from the call to its end.
+// A launch, routine, copy, fill, prefetch or marker, from the call to its end.
 #pragma once
 
 #include "core/atomic.hpp"
@@ -28,16 +28,31 @@ inline command_request marker_request() noexcept {
   return {.activity = profile::activity::marker, .name = {.text = "marker"}, .task = marker_work{}};
 }
 
+/// What a command's future holds. It dies with the command's state.
+class command_value {
+ public:
+  virtual ~command_value() = default;
+
+  /// Null if the command has failed, or gives no value.
+  virtual const void* get() const noexcept = 0;
+
+  /// The command is about to become ready, whether it ran or not.
+  virtual void command_ended() noexcept = 0;
+};
+
 /// "launch of saxpy on hip:0", the start of every message about a command.
 std::string describe(profile::activity activity, const profile::name& name, const queue& owner);
 
 /// The one submission path: queues the command behind `after`, or holds it back. A kernel's `uses` are found
 /// in its body.
 completion_future submit(queue& owner, const completion_future& after, const command_request& request,
-                         std::unique_ptr<data_use> uses = nullptr);
+                         std::unique_ptr<data_use> uses = nullptr,
+                         std::unique_ptr<command_value> result = nullptr);
 
 class command final : public node, private listener {
  public:
+  const void* value() const noexcept override { return value_ ? value_->get() : nullptr; }
+
   // For the back ends.
 
   /// A marker if the command is skipped.
@@ -107,7 +122,8 @@ class command final : public node, private listener {
  private:
   friend class node_storage;
   friend completion_future submit(queue& owner, const completion_future& after,
-                                  const command_request& request, std::unique_ptr<data_use> uses);
+                                  const command_request& request, std::unique_ptr<data_use> uses,
+                                  std::unique_ptr<command_value> result);
 
   /// Exists only for a command whose input was unfinished at the call.
   struct dependencies {
@@ -141,6 +157,7 @@ class command final : public node, private listener {
   completion_future input_;
   std::unique_ptr<dependencies> dependencies_;
   std::unique_ptr<data_use> uses_;
+  std::unique_ptr<command_value> value_;
   std::size_t finished_hazards_ = 0;  ///< A prefix of them.
   failure_ptr doom_;
   ticks submitted_at_ = 0;

@@ -15,6 +15,7 @@ namespace hc::detail {
 
 class command;
 class node;
+struct gpu_routine_code;
 
 inline constexpr std::size_t allocation_alignment = 256;
 
@@ -65,6 +66,15 @@ class device {
   /// Called on the user's thread, before the command is submitted or held back, and within the limits of
   /// `info()`. Chooses an unset group, and throws or dooms the command if this device cannot run it.
   virtual void prepare(command& next) = 0;
+
+  /// False for ordinary host memory that its kernels could not use.
+  virtual bool reaches(const void* /*pointer*/) { return true; }
+
+  /// On a GPU: the scratch memory that a routine will take, from a dry run. Queues nothing.
+  virtual std::size_t measure_scratch(const char* /*name*/, const gpu_routine_code& /*code*/,
+                                      const void* /*body*/) {
+    return 0;
+  }
 
   /// Memory aligned to `allocation_alignment` that is usable at once on every stream. Null if there is no
   /// room.

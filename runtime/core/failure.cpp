@@ -1,6 +1,17 @@
 #include "core/failure.hpp"
 
+#include "core/sanitizers.hpp"
+
 namespace hc::detail {
+
+/// ThreadSanitizer cannot see the C++ library count an exception's owners, and would take this for a race
+/// with a handler that has ended.
+failure::~failure() {
+  if (!has_thread_sanitizer()) return;
+  AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+  error = nullptr;
+  AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+}
 
 void failure_log::add(const failure_ptr& failed) {
   const std::lock_guard guard(mutex_);

@@ -13,8 +13,9 @@ namespace hc::detail {
 /// Shared by the work that failed and all that depends on it, so that it is reported once.
 struct failure {
   explicit failure(std::exception_ptr cause) noexcept : error(std::move(cause)) {}
+  ~failure();
 
-  const std::exception_ptr error;
+  std::exception_ptr error;  ///< Never changes.
   atomic<bool> delivered = false;
   atomic<int> witnesses = 0;  ///< Nodes that carry it and still have a handle.
 };

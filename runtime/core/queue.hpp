@@ -8,10 +8,13 @@
 #include "core/pending_list.hpp"
 
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <vector>
 
 namespace hc::detail {
+
+struct block;
 
 /// Decides when a command enters the stream, and knows what `wait` covers. Its nodes keep it alive.
 class queue final : public counted, private listener {
@@ -36,6 +39,12 @@ class queue final : public counted, private listener {
   void expect_foreign_work() noexcept { has_foreign_work_.store(true, std::memory_order_relaxed); }
 
   void wait();
+
+  /// The device memory of its newest routine, while one is in flight.
+  struct {
+    std::mutex mutex;
+    std::weak_ptr<block> latest;
+  } scratch;
 
  private:
   ~queue() override;

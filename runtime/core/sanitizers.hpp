@@ -22,6 +22,8 @@ HC_WEAK void __tsan_switch_to_fiber(void* fiber, unsigned flags);
 HC_WEAK void __tsan_set_fiber_name(void* fiber, const char* name);
 HC_WEAK void __tsan_acquire(void* address);
 HC_WEAK void __tsan_release(void* address);
+HC_WEAK void AnnotateIgnoreWritesBegin(const char* file, int line);
+HC_WEAK void AnnotateIgnoreWritesEnd(const char* file, int line);
 #undef HC_WEAK
 }
 // NOLINTEND(bugprone-reserved-identifier)

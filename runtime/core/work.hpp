@@ -10,6 +10,8 @@
 
 namespace hc::detail {
 
+class routine;
+
 /// Does nothing, in order. Also what an empty or skipped command amounts to.
 struct marker_work {};
 
@@ -18,6 +20,12 @@ struct launch_work {
   const kernel_code* code;
   void* body;
   launch_shape shape;
+};
+
+/// The command owns both.
+struct routine_work {
+  routine* state;
+  void* body;
 };
 
 /// At least one byte, without overlap. Only in a list does it have several rows.
@@ -66,8 +74,8 @@ struct discard_work {
   std::size_t bytes;
 };
 
-using work =
-    std::variant<marker_work, launch_work, copy_work, copy_list_work, fill_work, prefetch_work, discard_work>;
+using work = std::variant<marker_work, launch_work, routine_work, copy_work, copy_list_work, fill_work,
+                          prefetch_work, discard_work>;
 
 std::size_t bytes_moved(const work& task) noexcept;
 void copy_on_host(const copy_work& copy) noexcept;

@@ -2,6 +2,7 @@
 
 #include "cpu/groups.hpp"
 #include "cpu/pages.hpp"
+#include "routine/routine.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -38,6 +39,8 @@ partition cut_units(std::int64_t units, std::int64_t least_per_piece, int thread
 partition cut(const work& task, int threads) noexcept {
   if (const auto* launch = std::get_if<launch_work>(&task))
     return cut_units(group_count(launch->shape), 1, threads);
+  if (const auto* steps = std::get_if<routine_work>(&task))
+    return cut_units(steps->state->threads(), 1, threads);
   if (const auto* copy = std::get_if<copy_work>(&task)) {
     return cut_units(static_cast<std::int64_t>(copy->bytes), least_bytes_per_piece, threads);
   }
@@ -62,6 +65,8 @@ void run_pieces(const work& task, const partition& parts, std::uint32_t first, s
   const auto to = static_cast<std::size_t>(last_unit);
   if (const auto* launch = std::get_if<launch_work>(&task)) {
     run_groups(*launch, first_unit, last_unit);
+  } else if (const auto* steps = std::get_if<routine_work>(&task)) {
+    steps->state->take_part(steps->body);
   } else if (const auto* copy = std::get_if<copy_work>(&task)) {
     std::memcpy(static_cast<std::byte*>(copy->destination) + from,
                 static_cast<const std::byte*>(copy->source) + from, to - from);

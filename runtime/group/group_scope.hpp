@@ -51,7 +51,7 @@ class group_scope {
   bool has_used_memory() const noexcept { return has_used_memory_; }
 
  private:
-  void finish();
+  static void finish();
 
   const group_plan& plan_;
   workspace_pool::loan& loan_;

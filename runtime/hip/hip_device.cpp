@@ -4,6 +4,7 @@
 #include "core/shutdown.hpp"
 #include "core/text.hpp"
 #include "hip/hip_stream.hpp"
+#include "hip/stream_lane.hpp"
 
 #include <hc/exception.hpp>
 
@@ -129,6 +130,18 @@ void hip_device::prepare_launch(const command& next, launch_work& launch) {
     check(allow_group_memory(kernel, limits.most_dynamic_bytes), "hipFuncSetAttribute");
     limits.allows_large_group_memory = true;
   }
+}
+
+bool hip_device::reaches(const void* pointer) {
+  return on_device("an algorithm", [&] { return residence_of(pointer) != residence::pageable; });
+}
+
+std::size_t hip_device::measure_scratch(const char* name, const gpu_routine_code& code, const void* body) {
+  return on_device(name, [&] {
+    static_cast<void>(hipGetLastError());
+    stream_lane dry_run(*this, nullptr);
+    return code.enqueue(body, dry_run, nullptr);
+  });
 }
 
 void* hip_device::allocate(std::size_t bytes, memory kind) {

@@ -26,6 +26,8 @@ class hip_device final : public device {
   ref<stream> create_stream(queue_priority priority) override;
   ref<stream> adopt_stream(void* native_stream) override;
   void prepare(command& next) override;
+  bool reaches(const void* pointer) override;
+  std::size_t measure_scratch(const char* name, const gpu_routine_code& code, const void* body) override;
   void* allocate(std::size_t bytes, memory kind) override;
   void free(void* allocation, std::size_t bytes, memory kind) noexcept override;
   void advise(const void* start, std::size_t bytes, memory kind, advice use) override;

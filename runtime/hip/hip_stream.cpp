@@ -5,7 +5,9 @@
 #include "core/thread_pool.hpp"
 #include "hip/hip_device.hpp"
 #include "hip/status.hpp"
+#include "hip/stream_lane.hpp"
 #include "profile/profiler.hpp"
+#include "routine/routine.hpp"
 
 #include <algorithm>
 
@@ -28,6 +30,13 @@ node* first_beyond_driver(const command& next) {
     if (is_beyond(*each.earlier)) return each.earlier.get();
   }
   return nullptr;
+}
+
+failure_ptr conclude(const work& task) noexcept try {
+  if (const auto* steps = std::get_if<routine_work>(&task)) steps->state->conclude(steps->body);
+  return nullptr;
+} catch (...) {
+  return current_failure();
 }
 
 }  // namespace
@@ -71,6 +80,8 @@ void hip_stream::issue(flight& next) noexcept {
       enqueue(next);
     } catch (const driver_error& error) {
       next.failed = std::make_shared<failure>(error.in(next.work->description()));
+    } catch (...) {
+      next.failed = current_failure();
     }
     close(next);
   } catch (const driver_error& error) {
@@ -86,7 +97,9 @@ void hip_stream::enqueue(flight& next) {
   if (next.work->is_timed()) next.begin = record(true);
 
   if (const auto* launch = std::get_if<launch_work>(&task)) {
-    enqueue_launch(*launch);
+    stream_lane(device_, native_).launch(launch->code->gpu_handle(), launch->body, launch->shape);
+  } else if (const auto* steps = std::get_if<routine_work>(&task)) {
+    stream_lane(device_, native_).enqueue(*steps);
   } else if (const auto* copy = std::get_if<copy_work>(&task)) {
     transfers_.enqueue(*copy);
   } else if (const auto* fill = std::get_if<fill_work>(&task)) {
@@ -97,19 +110,6 @@ void hip_stream::enqueue(flight& next) {
     transfers_.enqueue(*unwanted);
   } else if (const auto* list = std::get_if<copy_list_work>(&task)) {
     for (const copy_work& each : list->copies) transfers_.enqueue(each);
-  }
-}
-
-void hip_stream::enqueue_launch(const launch_work& launch) {
-  const grid_split split(launch.shape, device_.most_blocks());
-  const auto side = [&](int d) { return static_cast<unsigned>(launch.shape.group[d]); };
-  for (std::int64_t number = 0; number < split.size(); ++number) {
-    hardware_launch part = split[number];
-    void* arguments[] = {launch.body, &part.slice};
-    check(
-        hipLaunchKernel(launch.code->gpu_handle(), dim3(part.blocks[0], part.blocks[1], part.blocks[2]),
-                        dim3(side(0), side(1), side(2)), arguments, launch.shape.group_memory_bytes, native_),
-        "hipLaunchKernel");
   }
 }
 
@@ -262,6 +262,7 @@ void hip_stream::finish_first(flight& first) noexcept {
     device_.events(true).give_back(first.begin);
     device_.events(work->is_timed()).give_back(first.end);
   }
+  if (!first.failed) first.failed = conclude(work->task());
   work->finish(times, first.failed);
 
   const std::lock_guard guard(mutex_);

@@ -52,7 +52,6 @@ class hip_stream final : public stream {
   ref<node> issue() noexcept;
   void issue(flight& next) noexcept;
   void enqueue(flight& next);
-  void enqueue_launch(const launch_work& launch);
   void wait_for(node& earlier);
   hipEvent_t record(bool timed);
   void close(flight& next) noexcept;

@@ -57,8 +57,11 @@ TEST(checked, starts_late_unless_awaited) {
 
 std::string order_with_seed(const char* seed) {
   return in_new_process({{"HC_DEVICE", "checked"}, {"HC_CHECK_SEED", seed}, {"HC_CHECK_DELAY", "0"}}, [] {
-    std::vector<int> order;
-    hc::parallel_for_each(hc::extent<1>(2000), [&](hc::index<1> i) { order.push_back(i[0]); }).get();
+    std::vector<int> order(2000);
+    int turn = 0;
+    hc::parallel_for_each(hc::extent<1>(2000), [&](hc::index<1> i) {
+      order[hc::atomic_fetch_inc(&turn)] = i[0];
+    }).get();
     const auto by_group = [](int a, int b) { return a / 256 < b / 256; };
     EXPECT_FALSE(std::ranges::is_sorted(order, by_group));
     EXPECT_FALSE(std::is_sorted(order.begin(), order.begin() + 100));

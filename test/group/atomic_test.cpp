@@ -76,7 +76,7 @@ struct combine_in_two_steps {
     g.for_each_item([&](hc::item<1> it) {
       using in_group = hc::atomic_ref<T, hc::scope::group>;
       in_group(partial[0]).fetch_add(static_cast<T>(it.local[0]), relaxed);
-      in_group(partial[1]).fetch_min(static_cast<T>(it.global[0] + 5), relaxed);
+      in_group(partial[1]).fetch_min(static_cast<T>(it.global[0]) + 5, relaxed);
       in_group(partial[2]).fetch_max(static_cast<T>(it.global[0]), relaxed);
     });
     g.once([&] {

@@ -119,7 +119,7 @@ TEST(fibers, start_only_in_groups_that_reach_a_barrier) {
 }
 
 __attribute__((noinline)) int use_stack(int kibibytes) {  // NOLINT(misc-no-recursion)
-  volatile char block[1000] = {1};
+  const volatile char block[1000] = {1};
   return kibibytes == 0 ? 0 : use_stack(kibibytes - 1) + block[kibibytes % 2];
 }
 

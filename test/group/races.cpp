@@ -88,7 +88,7 @@ void correct(const view& data) {
       g.for_each_item([&](hc::item<1> it) {
         hc::atomic_ref<int, hc::scope::group>(sum).fetch_add(data[it], std::memory_order_relaxed);
       });
-      g.once([&] { hc::atomic_fetch_add(&total[0], sum); });
+      g.once([&] { hc::atomic_fetch_add(total.data(), sum); });
     }).then([=] {
         shared[0] += shared[1];
       }).get();

@@ -259,7 +259,7 @@ TEST(view_failure, ends_with_a_discard_and_otherwise_goes_to_the_queue) {
 TEST(checked_view, an_index_out_of_bounds_names_the_kernel_and_the_item) {
   const hc::accelerator_view queue = queue_on("checked");
   const hc::array_view<int, 2> grid(3, 4);
-  const auto off_by_one = [=](hc::index<2> i) { grid(i[0], i[0] == 1 ? i[1] + 1 : 0) = 0; };
+  const auto off_by_one = [=](hc::index<2> i) { grid(i[0], i[0] == 1 ? i[1] + 1 : i[1]) = 0; };
   EXPECT_ERROR(hc::runtime_exception, hc::parallel_for_each(queue, grid.extent, off_by_one, "shift").get(),
                "launch of shift on checked, item (1, 3): index (1, 4) is outside the view's extent (3, 4)");
   const auto bad_row = [=](hc::index<1> i) { grid[i[0] - 1][0] = 0; };

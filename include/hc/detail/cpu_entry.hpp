@@ -93,8 +93,10 @@ static thread_local bool is_unordered_so_far = false;
 /// asks.
 template <class Body>
 __attribute__((flatten)) bool cpu_entry(const void* stored, const launch_shape& shape, const item_box& box) {
+  // NOLINTBEGIN(misc-const-correctness): the phase form changes neither.
   loop_link loop;
   bool is_independent = true;
+  // NOLINTEND(misc-const-correctness)
   with_local_copy<Body>(stored, [&](const Body& body) {
     if constexpr (whole_group_body<Body>) {
       body.run_whole_groups(box);

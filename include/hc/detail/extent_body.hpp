@@ -55,7 +55,7 @@ struct tiled_body : extent_body<N, Kernel> {
   static constexpr bool has_groups = true;
 
   HC_FN void operator()(const launch_shape& shape, const work_item& item) const {
-    tiled_index<N> position(shape, item);
+    tiled_index<N> position(shape, item);  // NOLINT(misc-const-correctness)
     this->kernel(position);
   }
 };

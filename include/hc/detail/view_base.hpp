@@ -61,6 +61,11 @@ struct view_access {
     return view.link_at(0);
   }
 
+  template <class Iterator>
+  static Iterator iterator(const view_link& link, int size) {
+    return Iterator(link, size);
+  }
+
   template <class Array>
   static const auto& view_of(const Array& owner) {
     return owner.view_;

@@ -8,6 +8,7 @@
 
 #define HC_DETAIL_TARGET stand_in_code
 #define HC_DETAIL_GPU_CODE 1
+#define HC_DETAIL_GPU_LIBRARY <gpu_library.hpp>
 #define HC_DETAIL_KERNEL_HANDLE(entry) ::stand_in::handle_of<entry>(entry)
 #define __global__  // NOLINT(bugprone-reserved-identifier): the name is HIP's.
 

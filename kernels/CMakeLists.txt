@@ -1,0 +1,12 @@
+target_include_directories(hc_runtime_objects PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(hc PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_sources(hc_runtime_objects PRIVATE algorithm_errors.cpp)
+
+find_package(hwy 1.0 CONFIG QUIET)
+if(TARGET hwy::hwy_contrib)
+  target_sources(hc_runtime_objects PRIVATE vector_sort.cpp)
+  target_link_libraries(hc_runtime_objects PUBLIC hwy::hwy_contrib)
+else()
+  hc_report_skipped("the vectorised sort" "Highway")
+  target_sources(hc_runtime_objects PRIVATE vector_sort_absent.cpp)
+endif()

@@ -1,0 +1,73 @@
+// Hands the chunks of a range to the threads of a routine.
+#pragma once
+
+#include <hc/detail/cpu_entry.hpp>
+#include <hc/detail/routine.hpp>
+#include <hc/detail/steps.hpp>
+#include <hc/detail/view_state.hpp>
+
+#include <atomic>
+#include <type_traits>
+
+namespace hc::detail {
+
+template <class Work>
+__attribute__((flatten)) void run_stripped(const Work& work, int64_t first, int64_t last) {
+  this_thread_views.strips_copies = true;
+  Work stripped = work;
+  this_thread_views.strips_copies = false;
+  stripped(first, last);
+}
+
+/// Runs a copy, whose members stay in registers and whose views have no checks left unless `is_checked`.
+template <class Work>
+void run_copy(const Work& work, bool is_checked, int64_t first, int64_t last) {
+  if constexpr (has_views_to_strip<Work>) {
+    if (!is_checked) return run_stripped(work, first, last);
+  }
+  Work copy = work;
+  copy(first, last);
+}
+
+/// Calls `work(first, last)` for each chunk of the positions from `begin` up to `end`.
+template <class Work>
+void in_chunks(team& threads, int64_t begin, int64_t end, int64_t chunk, team::order order,
+               const Work& work) {
+  struct job {
+    const Work& work;
+    int64_t begin;
+    int64_t end;
+    int64_t chunk;
+    bool is_checked;
+  };
+  const job state = {work, begin, end, chunk, threads.is_checked};
+  threads.run(
+      pieces_of(end - begin, chunk), order,
+      [](const void* erased, int64_t number) {
+        const job& given = *static_cast<const job*>(erased);
+        const int64_t first = given.begin + number * given.chunk;
+        run_copy(given.work, given.is_checked, first, first + smaller(given.chunk, given.end - first));
+      },
+      &state);
+}
+
+/// Lets ascending chunks pass something on. Each makes one pass over data that is then in its cache.
+class chunk_chain {
+ public:
+  explicit chunk_chain(team& threads) : threads_(threads) {}
+
+  /// Calls `link()` once the chunk before has.
+  template <class Link>
+  void in_turn(int64_t first, int64_t last, const Link& link) {
+    for (unsigned attempt = 0; reached_.load(std::memory_order_acquire) != first; ++attempt)
+      threads_.pause(attempt);
+    link();
+    reached_.store(last, std::memory_order_release);
+  }
+
+ private:
+  team& threads_;
+  std::atomic<int64_t> reached_ = 0;
+};
+
+}  // namespace hc::detail

@@ -1,0 +1,356 @@
+// The primitives on `cpu` and `checked`. The algorithms are written over these, and their twins for GPUs.
+#pragma once
+
+#include <hc/detail/cpu_chunks.hpp>
+#include <hc/detail/cpu_sort.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace hc::detail {
+
+/// Up to this many elements make one chunk, unless each is a call of the user's.
+inline constexpr int64_t least_chunk = 2048;
+
+/// Combines a range that is not empty, in order.
+template <class T, class Source, class Operation>
+T fold(const Source& source, int64_t first, int64_t last, Operation& operation) {
+  auto total = static_cast<T>(source[first]);
+  for (int64_t i = first + 1; i < last; ++i) total = static_cast<T>(operation(std::move(total), source[i]));
+  return total;
+}
+
+/// The same in a fixed order that vectorises. The compiler finds one by itself only for integers.
+template <class T, class Source, class Operation>
+T fold_in_lanes(const Source& source, int64_t first, int64_t last, Operation& operation) {
+  if constexpr (std::floating_point<T>) {
+    constexpr int width = 128 / sizeof(T);
+    if (last - first >= width) {
+      T lanes[width];
+      for (int lane = 0; lane < width; ++lane) lanes[lane] = static_cast<T>(source[first + lane]);
+      for (first += width; last - first >= width; first += width) {
+        for (int lane = 0; lane < width; ++lane)
+          lanes[lane] = static_cast<T>(operation(lanes[lane], source[first + lane]));
+      }
+      for (int lane = 0; first + lane < last; ++lane)
+        lanes[lane] = static_cast<T>(operation(lanes[lane], source[first + lane]));
+      for (int half = width / 2; half > 0; half /= 2) {
+        for (int lane = 0; lane < half; ++lane)
+          lanes[lane] = static_cast<T>(operation(lanes[lane], lanes[lane + half]));
+      }
+      return lanes[0];
+    }
+  }
+  return fold<T>(source, first, last, operation);
+}
+
+/// Scans a range that is not empty. Only an inclusive scan may have nothing before it.
+template <scan_kind Kind, class T, class Source, class Sink, class Operation>
+void scan_range(const Source& source, const Sink& sink, int64_t first, int64_t last, std::optional<T> before,
+                Operation& operation) {
+  if constexpr (Kind == scan_kind::inclusive) {
+    T total =
+        before ? static_cast<T>(operation(std::move(*before), source[first])) : static_cast<T>(source[first]);
+    put(sink, first, std::as_const(total));
+    for (int64_t i = first + 1; i < last; ++i) {
+      total = static_cast<T>(operation(std::move(total), source[i]));
+      put(sink, i, std::as_const(total));
+    }
+  } else {
+    T total = std::move(before).value();
+    for (int64_t i = first; i < last - 1; ++i) {
+      auto next = static_cast<T>(operation(std::as_const(total), source[i]));
+      put(sink, i, std::exchange(total, std::move(next)));
+    }
+    put(sink, last - 1, std::move(total));
+  }
+}
+
+/// Every call has ended when it returns. Chunks depend on the length alone, so results do not depend on the
+/// threads.
+class cpu_primitives {
+  using order = team::order;
+
+ public:
+  cpu_primitives(team& threads, bool is_sequential, bool is_deterministic)
+      : team_(threads), is_sequential_(is_sequential), is_deterministic_(is_deterministic) {}
+
+  /// The elements that suit one call of a `for_each` which works through a tile.
+  int64_t tile_size() const { return team_.is_checked ? 7 : 8192; }
+
+  /// Uninitialised, until the algorithm ends.
+  template <class T>
+  T* temporary(int64_t count) {
+    return static_cast<T*>(team_.allocate(static_cast<std::size_t>(count), sizeof(T)));
+  }
+
+  /// A temporary that holds the source's elements.
+  template <class Source>
+  auto* stash(int64_t count, const Source& source) {
+    using element = element_in<Source>;
+    if constexpr (std::is_trivially_copyable_v<element>) {
+      auto* const copy = temporary<element>(count);
+      for_each(count, with<step::assign>(copy, source));
+      return copy;
+    } else {
+      const auto copy = std::make_shared<std::vector<element>>();
+      stashes_.push_back(copy);
+      copy->reserve(static_cast<std::size_t>(count));
+      for (int64_t i = 0; i < count; ++i) copy->push_back(source[i]);
+      return copy->data();
+    }
+  }
+
+  /// Evaluates `action[i]` for each position.
+  template <class Action>
+  void for_each(int64_t count, const Action& action) {
+    if (is_sequential_ || team_.is_checked) {
+      const int64_t chunk = is_sequential_ ? larger(count, 1) : pieces_of(count + 1, most_chunks);
+      return in_chunks(team_, 0, count, chunk, order::any, [action](int64_t first, int64_t last) {
+        for (int64_t i = first; i < last; ++i) action[i];
+      });
+    }
+    const auto work = [action](int64_t first, int64_t last) {
+      HC_DETAIL_INDEPENDENT_ITERATIONS
+      for (int64_t i = first; i < last; ++i) action[i];
+    };
+    const int64_t chunks = team_.threads == 1 ? 1 : int64_t{team_.threads} * 16;
+    int64_t chunk = larger(pieces_of(count, chunks), 1);
+    int64_t done = 0;
+    if (chunks > 1 && chunk >= 4 && count <= 8 * least_chunk) {
+      // Whether so few elements are worth a second thread depends on what each one costs.
+      const auto start = std::chrono::steady_clock::now();
+      in_chunks(team_, 0, done = chunk / 4, chunk, order::any, work);
+      if ((std::chrono::steady_clock::now() - start) * count < std::chrono::microseconds(8) * done)
+        chunk = count;
+    }
+    in_chunks(team_, done, count, chunk, order::any, work);
+  }
+
+  /// Stores the combination of `initial` and the elements, in any order.
+  template <class Source, class T, class Operation>
+  void reduce(int64_t count, const Source& source, const T& initial, Operation operation, T* result) {
+    const int64_t chunk = chunk_for(count);
+    std::optional<T> only;
+    std::vector<std::optional<T>> several(count > chunk ? static_cast<std::size_t>(pieces_of(count, chunk))
+                                                        : 0);
+    std::optional<T>* const partial = several.empty() ? &only : several.data();
+    in_chunks(team_, 0, count, chunk, order::any, [=](int64_t first, int64_t last) mutable {
+      partial[first == 0 ? 0 : first / chunk] = fold_in_lanes<T>(source, first, last, operation);
+    });
+    T total = initial;
+    if (only) total = static_cast<T>(operation(std::move(total), std::move(*only)));
+    for (std::optional<T>& each : several)
+      total = static_cast<T>(operation(std::move(total), std::move(each).value()));
+    *result = std::move(total);
+  }
+
+  /// Stores the first position whose flag is true, or `count`.
+  template <class Flags>
+  void find(int64_t count, const Flags& flags, int64_t* result) {
+    std::atomic<int64_t> found = count;
+    const int64_t block = is_sequential_ ? 1 : 64;
+    in_chunks(team_, 0, count, chunk_for(count), order::ascending,
+              [&found, flags, block](int64_t first, int64_t last) {
+                for (; first < last && first < found.load(std::memory_order_relaxed); first += block) {
+                  // Counting has no early exit, so it vectorises.
+                  const int64_t end = smaller(first + block, last);
+                  int hits = 0;
+                  for (int64_t i = first; i < end; ++i) hits += flags[i] ? 1 : 0;
+                  if (hits == 0) continue;
+                  while (first < end - 1 && !flags[first]) ++first;
+                  for (int64_t known = found.load();
+                       first < known && !found.compare_exchange_weak(known, first);) {
+                  }
+                }
+              });
+    *result = found.load();
+  }
+
+  /// Sums are of type `T`, with their operands in order. The sink may be the source.
+  template <scan_kind Kind, class T, class Source, class Sink, class Initial, class Operation>
+  void scan(int64_t count, const Source& source, const Sink& sink, [[maybe_unused]] const Initial& initial,
+            Operation operation) {
+    std::optional<T> carry;
+    if constexpr (!std::same_as<Initial, no_initial>) carry = initial;
+    const bool is_one_pass = team_.threads == 1 && !team_.is_checked && !is_deterministic_;
+    chunk_chain chain(team_);
+    in_chunks(team_, 0, count, is_one_pass ? larger(count, 1) : chunk_for(count), order::ascending,
+              [&carry, &chain, count, source, sink, operation](int64_t first, int64_t last) mutable {
+                std::optional<T> total;
+                if (last < count) total = fold<T>(source, first, last, operation);
+                std::optional<T> before;
+                chain.in_turn(first, last, [&] {
+                  before = std::move(carry);
+                  carry = before && total
+                              ? static_cast<T>(operation(std::as_const(*before), std::move(*total)))
+                              : std::move(total);
+                });
+                scan_range<Kind, T>(source, sink, first, last, std::move(before), operation);
+              });
+  }
+
+  /// Puts the elements whose flag is true at the start of the sink, in order, and stores their number.
+  template <class Source, class Flags, class Sink>
+  void select(int64_t count, const Source& source, const Flags& flags, const Sink& sink, int64_t* result) {
+    int64_t total = 0;
+    chunk_chain chain(team_);
+    const int64_t chunk = smaller(chunk_for(count), largest_chunk);
+    for (int64_t begin = 0; begin < count; begin += chunk * most_chunks) {
+      in_chunks(team_, begin, smaller(begin + chunk * most_chunks, count), chunk, order::ascending,
+                [&total, &chain, source, flags, sink](int64_t first, int64_t last) {
+                  // Listed without a branch, which would be mispredicted.
+                  std::uint16_t chosen[largest_chunk];
+                  int64_t kept = 0;
+                  for (int64_t i = 0; i < last - first; ++i) {
+                    chosen[kept] = static_cast<std::uint16_t>(i);
+                    kept += flags[first + i] ? 1 : 0;
+                  }
+                  int64_t start = 0;
+                  chain.in_turn(first, last, [&] { start = std::exchange(total, total + kept); });
+                  for (int64_t k = 0; k < kept; ++k) put(sink, start + k, source[first + chosen[k]]);
+                });
+    }
+    *result = total;
+  }
+
+  template <class Keys, class Less>
+  void sort(int64_t count, Keys keys, const Less& less, bool is_stable) {
+    using key = element_in<Keys>;
+    // Only a stable sort leaves equal keys in an order that does not depend on the runs.
+    is_stable = is_stable || is_deterministic_;
+    const auto wanted = team_.is_checked ? 4U : std::bit_ceil(static_cast<unsigned>(team_.threads));
+    const auto runs = static_cast<int64_t>(
+        std::bit_floor(static_cast<std::uint64_t>(smaller(wanted, count / (2 * chunk_for(1))))));
+    if (runs <= 1) return sort_run(keys, count, less, is_stable);
+    constexpr bool is_plain = std::is_trivially_copyable_v<key>;
+    key* spare = nullptr;
+    if constexpr (is_plain) {
+      spare = temporary<key>(count);
+    } else {
+      spare = stash(count, with<step::moved>(keys));
+    }
+    sort_in_runs(team_, keys, spare, !is_plain, count, runs, less, is_stable);
+  }
+
+  /// Stable.
+  template <class Keys, class Values, class Less>
+  void sort_pairs(int64_t count, Keys keys, Values values, const Less& less) {
+    using key = element_in<Keys>;
+    if constexpr (sorts_by_bits<key, Less> && std::integral<key> && sizeof(key) <= 4) {
+      if (count <= UINT32_MAX) return sort_packed_pairs<descending<Less, key>>(count, keys, values);
+    }
+    struct pair {
+      key first;
+      element_in<Values> second;
+    };
+    pair* const pairs =
+        stash(count, computed([=](int64_t i) { return pair{std::move(keys[i]), std::move(values[i])}; }));
+    sort(
+        count, pairs,
+        [order = less](const pair& a, const pair& b) mutable { return order(a.first, b.first); }, true);
+    for_each(count, computed([=](int64_t i) {
+               keys[i] = std::move(pairs[i].first);
+               values[i] = std::move(pairs[i].second);
+             }));
+  }
+
+  /// Puts at `nth` the key that belongs there, and no greater one before it. Sorts those too if
+  /// `sorts_front`.
+  template <class Keys, class Less>
+  void select_nth(int64_t count, Keys keys, int64_t nth, const Less& less, bool sorts_front) {
+    constexpr bool is_vectorised = sorts_by_bits<element_in<Keys>, Less>;
+    if (is_deterministic_ || nth == count || (count > least_chunk && (is_vectorised || team_.threads >= 8))) {
+      return sort(count, keys, less, false);
+    }
+    std::nth_element(keys, keys + nth, keys + count, less);
+    if (sorts_front) sort(nth, keys, less, false);
+  }
+
+  /// Segment `s` is from `begins[s]` up to `ends[s]`.
+  template <class Source, class Begins, class Ends, class Sink, class T, class Operation>
+  void segmented_reduce(int64_t /*count*/, const Source& source, int64_t segments, const Begins& begins,
+                        const Ends& ends, const Sink& sink, const T& initial, Operation operation) {
+    for_each(segments, computed([=](int64_t s) mutable {
+               const int64_t first = begins[s];
+               const int64_t last = ends[s];
+               put(sink, s,
+                   first < last
+                       ? static_cast<T>(operation(initial, fold_in_lanes<T>(source, first, last, operation)))
+                       : initial);
+             }));
+  }
+
+  /// Puts the number of elements that equal each position of the sink. Other elements are -1.
+  template <class Source, class Sink>
+  void histogram(int64_t count, const Source& source, int bins, const Sink& sink) {
+    const int64_t chunk =
+        larger(pieces_of(count, team_.is_checked ? 3 : team_.threads), larger(bins, chunk_for(1)));
+    const int64_t copies = pieces_of(count, chunk);
+    // One more bin takes what is outside, and the rest keeps the threads' cache lines apart.
+    const int64_t stride = int64_t{bins} + 16;
+    auto* const counts = temporary<int64_t>(copies * stride);
+    in_chunks(team_, 0, count, chunk, order::any, [=](int64_t first, int64_t last) {
+      int64_t* const mine = counts + first / chunk * stride;
+      std::fill_n(mine, stride, 0);
+      for (int64_t i = first; i < last; ++i) ++mine[source[i] + 1];
+    });
+    for_each(bins, computed([=](int64_t bin) {
+               int64_t total = 0;
+               for (int64_t copy = 0; copy < copies; ++copy) total += counts[copy * stride + bin + 1];
+               put(sink, bin, total);
+             }));
+  }
+
+ private:
+  static constexpr int64_t largest_chunk = 16384;
+  static constexpr int64_t most_chunks = int64_t{1} << 20;
+
+  template <class Function>
+  struct computed_source {
+    mutable Function function;
+    auto operator[](int64_t i) const { return function(i); }
+  };
+
+  template <class Function>
+  static computed_source<Function> computed(const Function& function) {
+    return {function};
+  }
+
+  /// Small enough to stay in a core's cache between two passes. On `checked` short ranges have several too.
+  int64_t chunk_for(int64_t count) const {
+    if (team_.is_checked) return larger(64, count / most_chunks + 1);
+    return larger(std::clamp(count / 64 / least_chunk * least_chunk, least_chunk, largest_chunk),
+                  count / most_chunks + 1);
+  }
+
+  /// A key and its position fit one integer, which sorts many times faster than a pair.
+  template <bool IsDescending, class Keys, class Values>
+  void sort_packed_pairs(int64_t count, Keys keys, Values values) {
+    using key = element_in<Keys>;
+    constexpr std::uint32_t flip = (std::is_signed_v<key> ? 0x8000'0000U : 0U) ^ (IsDescending ? ~0U : 0U);
+    std::uint64_t* const packed = stash(count, computed([=](int64_t i) {
+                                          return std::uint64_t{static_cast<std::uint32_t>(keys[i]) ^ flip}
+                                                     << 32U |
+                                                 static_cast<std::uint64_t>(i);
+                                        }));
+    sort(count, packed, std::less<>(), false);
+    auto* const before = stash(count, with<step::moved>(values));
+    for_each(count, computed([=](int64_t i) {
+               keys[i] = static_cast<key>(static_cast<std::uint32_t>(packed[i] >> 32U) ^ flip);
+               values[i] = std::move(before[static_cast<std::uint32_t>(packed[i])]);
+             }));
+  }
+
+  team& team_;
+  bool is_sequential_;
+  bool is_deterministic_;
+  std::vector<std::shared_ptr<void>> stashes_;
+};
+
+}  // namespace hc::detail

@@ -1,0 +1,96 @@
+// Sorting on a CPU: each thread sorts a run, and all of them merge the runs.
+#pragma once
+
+#include <hc/detail/cpu_chunks.hpp>
+#include <hc/detail/key_order.hpp>
+#include <hc/detail/merge_path.hpp>
+#include <hc/detail/vector_sort.hpp>
+
+#if __has_include(<boost/sort/pdqsort/pdqsort.hpp>)
+#include <boost/sort/pdqsort/pdqsort.hpp>
+#endif
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+namespace hc::detail {
+
+/// Never inlined into a flattened chunk, which would take minutes to compile.
+template <class Iterator, class Less>
+__attribute__((noinline)) void sort_run(Iterator first, int64_t count, Less less, bool is_stable) {
+  using key = std::iter_value_t<Iterator>;
+  if constexpr (sorts_by_bits<key, Less> && sizeof(key) > 1 && std::is_pointer_v<Iterator>) {
+    // Equal integers cannot be told apart, but the two zeros can.
+    constexpr key_kind kind = std::floating_point<key> ? key_kind::floating_point
+                              : std::is_signed_v<key>  ? key_kind::signed_integer
+                                                       : key_kind::unsigned_integer;
+    is_stable = is_stable && std::floating_point<key>;
+    if (!is_stable && count > 200 &&
+        vector_sort(first, static_cast<std::size_t>(count), kind, sizeof(key), descending<Less, key>))
+      return;
+  }
+  if (is_stable) return std::stable_sort(first, first + count, less);
+#if __has_include(<boost/sort/pdqsort/pdqsort.hpp>)
+  if constexpr (std::is_scalar_v<key>) {
+    boost::sort::pdqsort_branchless(first, first + count, less);
+  } else {
+    boost::sort::pdqsort(first, first + count, less);
+  }
+#else
+  std::sort(first, first + count, less);
+#endif
+}
+
+/// Merges each pair of neighbouring runs of `from` into `to`.
+template <class From, class To, class Less>
+void merge_runs(team& threads, From from, To to, int64_t count, int64_t run, Less less) {
+  struct tile {
+    int64_t start;   ///< Of its pair.
+    int64_t middle;  ///< Where the pair's second run starts.
+    cut from;
+    cut to;
+  };
+  // All cuts are found first, because merging moves from the elements.
+  const int64_t tile_size = pieces_of(count, int64_t{threads.threads} * 8);
+  std::vector<tile> tiles;
+  for (int64_t start = 0; start < count; start += 2 * run) {
+    const int64_t middle = smaller(start + run, count);
+    const cut end = {middle - start, smaller(middle + run, count) - middle};
+    for (cut last = {0, 0}; last.a + last.b < end.a + end.b;) {
+      cut next = merge_cut(from + start, from + middle, end, last.a + last.b + tile_size, less);
+      // With a NaN, or a comparator that is no order, cuts can cross.
+      if (next.a < last.a || next.b < last.b) next = end;
+      tiles.push_back({start, middle, std::exchange(last, next), next});
+    }
+  }
+  in_chunks(threads, 0, std::ssize(tiles), 1, team::order::any,
+            [&tiles, from, to, less](int64_t number, int64_t /*last*/) mutable {
+              const tile& mine = tiles[static_cast<std::size_t>(number)];
+              merge_between<true>(from + mine.start, from + mine.middle, mine.from, mine.to, to + mine.start,
+                                  less);
+            });
+}
+
+/// `spare` is room for as many keys. The keys start out there if `are_in_spare`, and end in `keys`.
+template <class Iterator, class Key, class Less>
+void sort_in_runs(team& threads, Iterator keys, Key* spare, bool are_in_spare, int64_t count, int64_t runs,
+                  const Less& less, bool is_stable) {
+  int64_t run = pieces_of(count, runs);
+  bool is_in_spare = std::countr_zero(static_cast<std::uint64_t>(runs)) % 2 == 1;
+  in_chunks(threads, 0, count, run, team::order::any, [=](int64_t first, int64_t last) {
+    if (is_in_spare) {
+      if (!are_in_spare) std::move(keys + first, keys + last, spare + first);
+      sort_run(spare + first, last - first, less, is_stable);
+    } else {
+      if (are_in_spare) std::move(spare + first, spare + last, keys + first);
+      sort_run(keys + first, last - first, less, is_stable);
+    }
+  });
+  for (; runs > 1; runs /= 2, run *= 2, is_in_spare = !is_in_spare) {
+    is_in_spare ? merge_runs(threads, spare, keys, count, run, less)
+                : merge_runs(threads, keys, spare, count, run, less);
+  }
+}
+
+}  // namespace hc::detail

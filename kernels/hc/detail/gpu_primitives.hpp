@@ -1,0 +1,279 @@
+// The primitives on a GPU. cpu_primitives.hpp has their contracts.
+#pragma once
+
+#include <hc/detail/algorithm_errors.hpp>
+#include <hc/detail/gpu_entry.hpp>
+#include <hc/detail/gpu_iterators.hpp>
+#include <hc/detail/gpu_library.hpp>
+#include <hc/detail/gpu_scan.hpp>
+#include <hc/detail/key_order.hpp>
+#include <hc/detail/routine.hpp>
+#include <hc/detail/steps.hpp>
+
+#include <algorithm>
+#include <functional>
+
+namespace hc::detail {
+
+template <class Action>
+struct action_body {
+  static constexpr int guarded_dimensions = 1;
+  Action action;
+
+  HC_FN void operator()(const launch_shape& /*shape*/, const work_item& item) const {
+    action[item.global[0]];
+  }
+};
+
+struct take_smaller {
+  HC_FN int64_t operator()(int64_t a, int64_t b) const { return smaller(a, b); }
+};
+
+namespace step {
+
+struct position_if {
+  HC_FN static int64_t at(int64_t i, auto& flags, int64_t otherwise) { return flags[i] ? i : otherwise; }
+};
+
+/// rocPRIM takes one type for the begins and the ends of segments.
+struct either_bound {
+  HC_FN static int64_t at(int64_t i, auto& begins, auto& ends, bool is_end) {
+    return is_end ? larger(begins[i], ends[i]) : begins[i];
+  }
+};
+
+}  // namespace step
+
+template <class Operation, class T>
+concept is_addition = std::is_arithmetic_v<T> && sizeof(T) >= 4 &&
+                      (std::same_as<Operation, std::plus<>> || std::same_as<Operation, std::plus<T>>);
+
+inline namespace HC_DETAIL_TARGET {
+
+/// Every call only queues its work. An algorithm is run twice: once without scratch memory, to measure that.
+class gpu_primitives {
+ public:
+  gpu_primitives(gpu_lane& lane, bool is_deterministic) : lane_(lane), is_deterministic_(is_deterministic) {}
+
+  std::size_t scratch_bytes() const { return used_; }
+  static int64_t tile_size() { return 16; }
+
+  template <class T>
+  T* temporary(int64_t count) {
+    constexpr std::size_t alignment = 256;
+    constexpr auto most = static_cast<int64_t>(PTRDIFF_MAX / 16 / sizeof(T));
+    if (count > most) throw_beyond_library("temporary", count, most);
+    const std::size_t offset = used_;
+    used_ += (static_cast<std::size_t>(count) * sizeof(T) / alignment + 1) * alignment;
+    return is_dry_run() ? nullptr : reinterpret_cast<T*>(lane_.scratch + offset);
+  }
+
+  template <class Source>
+  auto* stash(int64_t count, const Source& source) {
+    auto* const copy = temporary<element_in<Source>>(count);
+    for_each(count, with<step::assign>(copy, source));
+    return copy;
+  }
+
+  template <class Action>
+  void for_each(int64_t count, const Action& action) {
+    launch(action_body<Action>{action}, count, static_cast<int>(smaller(count, 256)));
+  }
+
+  /// Both libraries reduce in a fixed order.
+  template <class Source, class T, class Operation>
+  void reduce(int64_t count, const Source& source, const T& initial, const Operation& operation, T* result) {
+    if (count == 0) return store(result, initial);
+    call("reduce", count, gpu_library::scans_in_64_bits, [&](const gpu_library& library) {
+      return library.reduce(iterator_over(elements_as<T>(source)), result, count, initial,
+                            typed<T>(operation));
+    });
+  }
+
+  template <class Flags>
+  void find(int64_t count, const Flags& flags, int64_t* result) {
+    reduce(count, with<step::position_if>(flags, count), count, take_smaller(), result);
+  }
+
+  template <scan_kind Kind, class T, class Source, class Sink, class Initial, class Operation>
+  void scan(int64_t count, const Source& source, const Sink& sink, const Initial& initial,
+            const Operation& operation) {
+    if (count == 0) return;
+    if constexpr (Kind == scan_kind::inclusive && !std::same_as<Initial, no_initial>) {
+      scan<Kind, T>(count, with<step::after_initial<T>>(source, initial, operation), sink, no_initial(),
+                    operation);
+    } else if constexpr (is_addition<Operation, T> && std::integral<T>) {
+      library_scan<Kind, T>(count, elements_as<T>(source), sink, initial, typed<T>(operation));
+    } else {
+      const auto sums = with<step::as_partial_sum<T>>(elements_as<T>(source));
+      const auto values = with<step::from_partial_sum>(sink);
+      const join_neighbours<T, Operation> join = {operation};
+      partial_sum<T> start = {};
+      if constexpr (Kind == scan_kind::exclusive) start = {initial, -1, 0};
+      if (is_deterministic_) return fixed_order_scan(Kind, count, sums, values, start, join);
+      if constexpr (is_addition<Operation, T>) {
+        library_scan<Kind, T>(count, elements_as<T>(source), sink, initial, typed<T>(operation));
+      } else {
+        library_scan<Kind, partial_sum<T>>(count, sums, values, start, join);
+      }
+    }
+  }
+
+  template <class Source, class Flags, class Sink>
+  void select(int64_t count, const Source& source, const Flags& flags, const Sink& sink, int64_t* result) {
+    if (count == 0) return store(result, int64_t{0});
+    call("select", count, gpu_library::scans_in_64_bits, [&](const gpu_library& library) {
+      return library.select(iterator_over(source), iterator_over(flags),
+                            iterator_into<element_in<Source>>(sink), result, count);
+    });
+  }
+
+  /// Always stable, and so deterministic, except that one radix sort puts -0.0 before 0.0.
+  template <class Key, class Less>
+  void sort(int64_t count, Key* keys, const Less& less, [[maybe_unused]] bool is_stable) {
+    if (count <= 1) return;
+    if constexpr (sorts_by_bits<Key, Less>) {
+      if (is_stable_by_bits<Key> || !is_stable) {
+        Key* sorted = keys;
+        Key* const spare = temporary<Key>(count);
+        call("sort", count, false, [&](const gpu_library& library) {
+          return library.radix_sort<descending<Less, Key>>(sorted, spare, count);
+        });
+        return copy_back(count, keys, sorted);
+      }
+    }
+    if constexpr (!sorts_by_bits<Key, Less> || !is_stable_by_bits<Key>) {
+      call("sort", count, false, [&](const gpu_library& library) {
+        return library.merge_sort(keys, count, typed_function<bool, Key, Less>{less});
+      });
+    }
+  }
+
+  template <class Key, class Value, class Less>
+  void sort_pairs(int64_t count, Key* keys, Value* values, [[maybe_unused]] const Less& less) {
+    if (count <= 1) return;
+    if constexpr (sorts_by_bits<Key, Less> && is_stable_by_bits<Key>) {
+      Key* sorted_keys = keys;
+      Value* sorted_values = values;
+      Key* const spare_keys = temporary<Key>(count);
+      auto* const spare_values = temporary<Value>(count);
+      call("sort", count, false, [&](const gpu_library& library) {
+        return library.radix_sort<descending<Less, Key>>(sorted_keys, spare_keys, sorted_values, spare_values,
+                                                         count);
+      });
+      copy_back(count, keys, sorted_keys);
+      copy_back(count, values, sorted_values);
+    } else {
+      call("sort", count, false, [&](const gpu_library& library) {
+        return library.merge_sort(keys, values, count, typed_function<bool, Key, Less>{less});
+      });
+    }
+  }
+
+  template <class Key, class Less>
+  void select_nth(int64_t count, Key* keys, int64_t /*nth*/, const Less& less, bool /*sorts_front*/) {
+    sort(count, keys, less, false);
+  }
+
+  template <class Source, class Begins, class Ends, class Sink, class T, class Operation>
+  void segmented_reduce(int64_t count, const Source& source, int64_t segments, const Begins& begins,
+                        const Ends& ends, const Sink& sink, const T& initial, const Operation& operation) {
+    if (segments == 0) return;
+    const auto bounds = [&](bool is_end) {
+      return iterator_over(with<step::either_bound>(begins, ends, is_end));
+    };
+    call("segmented reduction", larger(count, segments), false, [&](const gpu_library& library) {
+      return library.segmented_reduce(iterator_over(elements_as<T>(source)), iterator_into<T>(sink), segments,
+                                      bounds(false), bounds(true), initial, typed<T>(operation));
+    });
+  }
+
+  template <class Source, class Sink>
+  void histogram(int64_t count, const Source& source, int bins, const Sink& sink) {
+    if (count == 0 || bins == 0) return for_each(bins, with<step::assign>(sink, with<step::constant>(0)));
+    auto* const counts = temporary<unsigned long long>(bins);
+    call("histogram", count, false, [&](const gpu_library& library) {
+      return library.histogram(iterator_over(source), count, counts, bins);
+    });
+    for_each(bins, with<step::assign>(sink, counts));
+  }
+
+ private:
+  template <class Key>
+  static constexpr bool is_stable_by_bits =
+      std::integral<Key> || gpu_library::radix_sort_keeps_zeros_in_order;
+
+  template <class T, class Operation>
+  static auto typed([[maybe_unused]] const Operation& operation) {
+    if constexpr (is_addition<Operation, T>) {
+      return gpu_library::plus<T>();
+    } else {
+      return typed_function<T, T, Operation>{operation};
+    }
+  }
+
+  bool is_dry_run() const { return lane_.scratch == nullptr; }
+
+  template <class Body>
+  void launch(Body body, int64_t items, int group) {
+    if (!is_dry_run() && items != 0)
+      lane_.launch(gpu_handle<Body>(), &body, {.grid = {items, 1, 1}, .group = {group, 1, 1}});
+  }
+
+  template <class Call>
+  void call(const char* primitive, int64_t count, bool takes_64_bits, const Call& make) {
+    if (!takes_64_bits && count > gpu_library::most_items)
+      throw_beyond_library(primitive, count, gpu_library::most_items);
+    std::size_t bytes = 0;
+    lane_.check(make(gpu_library(nullptr, bytes, lane_.stream)), primitive);
+    auto* const scratch = temporary<std::byte>(static_cast<int64_t>(bytes));
+    if (!is_dry_run()) lane_.check(make(gpu_library(scratch, bytes, lane_.stream)), primitive);
+  }
+
+  template <class T>
+  void store(T* place, const T& value) {
+    for_each(1, with<step::assign>(place, with<step::constant>(value)));
+  }
+
+  template <class T>
+  void copy_back(int64_t count, T* home, T* sorted) {
+    if (sorted != home) for_each(count, with<step::assign>(home, sorted));
+  }
+
+  template <scan_kind Kind, class T, class Source, class Sink, class Initial, class Operation>
+  void library_scan(int64_t count, const Source& source, const Sink& sink,
+                    [[maybe_unused]] const Initial& initial, const Operation& operation) {
+    call("scan", count, gpu_library::scans_in_64_bits, [&](const gpu_library& library) {
+      if constexpr (Kind == scan_kind::inclusive) {
+        return library.inclusive_scan(iterator_over(source), iterator_into<T>(sink), count, operation);
+      } else {
+        return library.exclusive_scan(iterator_over(source), iterator_into<T>(sink), count, initial,
+                                      operation);
+      }
+    });
+  }
+
+  /// Sums the tiles, scans those sums in the same way, and scans each tile from there.
+  template <class Sum, class Source, class Sink, class Join>
+  // NOLINTNEXTLINE(misc-no-recursion): at most six deep.
+  void fixed_order_scan(scan_kind kind, int64_t count, const Source& source, const Sink& sink,
+                        const Sum& initial, const Join& join) {
+    const int64_t tiles = pieces_of(count, scan_tile_size);
+    Sum* totals = nullptr;
+    if (tiles > 1) {
+      totals = temporary<Sum>(tiles);
+      launch(sum_tiles<Sum, Source, Join>{{source, join, count}, totals}, tiles * scan_group_size,
+             scan_group_size);
+      fixed_order_scan(scan_kind::exclusive, tiles, totals, totals, initial, join);
+    }
+    launch(scan_tiles<Sum, Source, Sink, Join>{{source, join, count}, sink, kind, totals, initial},
+           tiles * scan_group_size, scan_group_size);
+  }
+
+  gpu_lane& lane_;
+  bool is_deterministic_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace HC_DETAIL_TARGET
+}  // namespace hc::detail

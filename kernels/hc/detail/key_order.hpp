@@ -1,0 +1,24 @@
+// Recognises the sorts that need no comparator.
+#pragma once
+
+#include <concepts>
+#include <functional>
+
+namespace hc::detail {
+
+template <class T>
+concept number_key = (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) ||
+                     std::same_as<T, float> || std::same_as<T, double>;
+
+template <class Less, class T>
+concept ascending = std::same_as<Less, std::less<>> || std::same_as<Less, std::less<T>> ||
+                    std::same_as<Less, std::ranges::less>;
+
+template <class Less, class T>
+concept descending = std::same_as<Less, std::greater<>> || std::same_as<Less, std::greater<T>> ||
+                     std::same_as<Less, std::ranges::greater>;
+
+template <class T, class Less>
+concept sorts_by_bits = number_key<T> && (ascending<Less, T> || descending<Less, T>);
+
+}  // namespace hc::detail

@@ -1,0 +1,150 @@
+// What primitives work on. A source has `source[i]`, and a sink takes `put(sink, i, value)`. Pointers are
+// both. They are made from structures and not from lambdas, which nvcc could not hand to a kernel from a
+// template.
+#pragma once
+
+#include <hc/detail/platform.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace hc::detail {
+
+using std::int64_t;
+
+/// The positions or counts that an algorithm gives.
+struct tally {
+  int64_t first = 0;
+  int64_t second = 0;
+};
+
+template <std::size_t Position, class T>
+struct step_part {
+  mutable T value;  // Each thread has its own copy of a user's function, which may have state.
+};
+
+template <class Step, class Positions, class... Parts>
+struct bound_step;
+
+template <class Step, std::size_t... Positions, class... Parts>
+struct bound_step<Step, std::index_sequence<Positions...>, Parts...> : step_part<Positions, Parts>... {
+  HC_FN decltype(auto) operator[](int64_t i) const {
+    return Step::at(i, this->step_part<Positions, Parts>::value...);
+  }
+
+  template <class T>
+  HC_FN void take(int64_t i, T&& value) const {
+    Step::take(i, static_cast<T&&>(value), this->step_part<Positions, Parts>::value...);
+  }
+};
+
+/// A source that calls `Step::at(i, parts...)`, or a sink that calls `Step::take(i, value, parts...)`.
+template <class Step, class... Parts>
+bound_step<Step, std::index_sequence_for<Parts...>, Parts...> with(const Parts&... parts) {
+  return {{parts}...};
+}
+
+template <class Source>
+using element_in = std::remove_cvref_t<decltype(std::declval<const Source&>()[0])>;
+
+template <class Sink, class T>
+HC_FN void put(const Sink& sink, int64_t i, T&& value) {
+  if constexpr (requires { sink.take(i, static_cast<T&&>(value)); }) {
+    sink.take(i, static_cast<T&&>(value));
+  } else {
+    sink[i] = static_cast<T&&>(value);
+  }
+}
+
+HC_FN constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
+HC_FN constexpr int64_t larger(int64_t a, int64_t b) { return a < b ? b : a; }
+HC_FN constexpr int64_t pieces_of(int64_t count, int64_t piece) {
+  return count == 0 ? 0 : (count - 1) / piece + 1;
+}
+
+namespace step {
+
+struct assign {
+  HC_FN static void at(int64_t i, auto& sink, auto& source) { put(sink, i, source[i]); }
+};
+
+struct position {
+  HC_FN static int64_t at(int64_t i) { return i; }
+};
+
+struct constant {
+  HC_FN static const auto& at(int64_t /*i*/, const auto& value) { return value; }
+};
+
+struct shifted {
+  HC_FN static decltype(auto) at(int64_t i, auto& source, int64_t shift) { return source[i + shift]; }
+};
+
+struct moved {
+  HC_FN static decltype(auto) at(int64_t i, auto& source) {
+    if constexpr (std::is_lvalue_reference_v<decltype(source[i])>) {
+      return static_cast<std::remove_reference_t<decltype(source[i])>&&>(source[i]);
+    } else {
+      return source[i];
+    }
+  }
+};
+
+struct mapped {
+  HC_FN static auto at(int64_t i, auto& source, auto& function) { return function(source[i]); }
+};
+
+struct zipped {
+  HC_FN static auto at(int64_t i, auto& a, auto& b, auto& function) { return function(a[i], b[i]); }
+};
+
+template <class T>
+struct converted {
+  HC_FN static T at(int64_t i, auto& source) { return static_cast<T>(source[i]); }
+};
+
+/// Whether the predicate's answer is `Wanted`.
+template <bool Wanted>
+struct tested {
+  HC_FN static bool at(int64_t i, auto& source, auto& predicate) {
+    return static_cast<bool>(predicate(source[i])) == Wanted;
+  }
+};
+
+struct negated {
+  HC_FN static bool at(int64_t i, auto& flags) { return !flags[i]; }
+};
+
+/// Drops what lies past the end of an output view.
+struct bounded {
+  HC_FN static void take(int64_t i, auto&& value, auto& sink, int64_t room) {
+    if (i < room) put(sink, i, static_cast<decltype(value)&&>(value));
+  }
+};
+
+}  // namespace step
+
+/// The source with elements of exactly that type. A pointer stays one, for the GPU libraries' vector loads.
+template <class T, class Source>
+auto elements_as(const Source& source) {
+  if constexpr (std::is_same_v<element_in<Source>, T>) {
+    return source;
+  } else {
+    return with<step::converted<T>>(source);
+  }
+}
+
+template <class T>
+struct equals {
+  T value;
+  HC_FN bool operator()(const auto& element) const { return element == value; }
+};
+
+/// A scan without an initial value.
+struct no_initial {};
+
+enum class scan_kind { inclusive, exclusive };
+
+}  // namespace hc::detail

@@ -1,0 +1,11 @@
+// A build without Highway.
+#include <hc/detail/vector_sort.hpp>
+
+namespace hc::detail {
+
+bool vector_sort(void* /*keys*/, std::size_t /*count*/, key_kind /*kind*/, std::size_t /*key_bytes*/,
+                 bool /*is_descending*/) {
+  return false;
+}
+
+}  // namespace hc::detail
