@@ -51,12 +51,10 @@ class counting_iterator : public detail::indexed_iterator<counting_iterator<T>> 
   using pointer = void;
 
   counting_iterator() = default;
-  HC_FN constexpr explicit counting_iterator(T first) {
-    this->position_ = static_cast<std::ptrdiff_t>(first);
-  }
+  HC_FN explicit counting_iterator(T first) { this->position_ = static_cast<std::ptrdiff_t>(first); }
 
-  HC_FN constexpr T operator*() const { return static_cast<T>(this->position_); }
-  HC_FN constexpr T operator[](std::ptrdiff_t steps) const { return static_cast<T>(this->position_ + steps); }
+  HC_FN T operator*() const { return static_cast<T>(this->position_); }
+  HC_FN T operator[](std::ptrdiff_t steps) const { return static_cast<T>(this->position_ + steps); }
 };
 
 /// Over `function(element)` for the elements of another iterator. An algorithm calls it on its accelerator.

@@ -46,6 +46,13 @@
 #define HC_DETAIL_INDEPENDENT_ITERATIONS
 #endif
 
+// nvcc's front end does not know this one.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define HC_DETAIL_UNROLL _Pragma("GCC unroll 4")
+#else
+#define HC_DETAIL_UNROLL
+#endif
+
 #define HC_API __attribute__((visibility("default")))
 
 namespace hc::detail {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/detail/cpu_chunks.hpp>
+#include <hc/detail/cpu_folds.hpp>
 #include <hc/detail/cpu_sort.hpp>
 
 #include <algorithm>
@@ -16,60 +17,6 @@ namespace hc::detail {
 
 /// Up to this many elements make one chunk, unless each is a call of the user's.
 inline constexpr int64_t least_chunk = 2048;
-
-/// Combines a range that is not empty, in order.
-template <class T, class Source, class Operation>
-T fold(const Source& source, int64_t first, int64_t last, Operation& operation) {
-  auto total = static_cast<T>(source[first]);
-  for (int64_t i = first + 1; i < last; ++i) total = static_cast<T>(operation(std::move(total), source[i]));
-  return total;
-}
-
-/// The same in a fixed order that vectorises. The compiler finds one by itself only for integers.
-template <class T, class Source, class Operation>
-T fold_in_lanes(const Source& source, int64_t first, int64_t last, Operation& operation) {
-  if constexpr (std::floating_point<T>) {
-    constexpr int width = 128 / sizeof(T);
-    if (last - first >= width) {
-      T lanes[width];
-      for (int lane = 0; lane < width; ++lane) lanes[lane] = static_cast<T>(source[first + lane]);
-      for (first += width; last - first >= width; first += width) {
-        for (int lane = 0; lane < width; ++lane)
-          lanes[lane] = static_cast<T>(operation(lanes[lane], source[first + lane]));
-      }
-      for (int lane = 0; first + lane < last; ++lane)
-        lanes[lane] = static_cast<T>(operation(lanes[lane], source[first + lane]));
-      for (int half = width / 2; half > 0; half /= 2) {
-        for (int lane = 0; lane < half; ++lane)
-          lanes[lane] = static_cast<T>(operation(lanes[lane], lanes[lane + half]));
-      }
-      return lanes[0];
-    }
-  }
-  return fold<T>(source, first, last, operation);
-}
-
-/// Scans a range that is not empty. Only an inclusive scan may have nothing before it.
-template <scan_kind Kind, class T, class Source, class Sink, class Operation>
-void scan_range(const Source& source, const Sink& sink, int64_t first, int64_t last, std::optional<T> before,
-                Operation& operation) {
-  if constexpr (Kind == scan_kind::inclusive) {
-    T total =
-        before ? static_cast<T>(operation(std::move(*before), source[first])) : static_cast<T>(source[first]);
-    put(sink, first, std::as_const(total));
-    for (int64_t i = first + 1; i < last; ++i) {
-      total = static_cast<T>(operation(std::move(total), source[i]));
-      put(sink, i, std::as_const(total));
-    }
-  } else {
-    T total = std::move(before).value();
-    for (int64_t i = first; i < last - 1; ++i) {
-      auto next = static_cast<T>(operation(std::as_const(total), source[i]));
-      put(sink, i, std::exchange(total, std::move(next)));
-    }
-    put(sink, last - 1, std::move(total));
-  }
-}
 
 /// Every call has ended when it returns. Chunks depend on the length alone, so results do not depend on the
 /// threads.
@@ -95,7 +42,7 @@ class cpu_primitives {
     using element = element_in<Source>;
     if constexpr (std::is_trivially_copyable_v<element>) {
       auto* const copy = temporary<element>(count);
-      for_each(count, with<step::assign>(copy, source));
+      for_each(count, computed([copy, source](int64_t i) { copy[i] = source[i]; }));
       return copy;
     } else {
       const auto copy = std::make_shared<std::vector<element>>();
@@ -183,7 +130,7 @@ class cpu_primitives {
     in_chunks(team_, 0, count, is_one_pass ? larger(count, 1) : chunk_for(count), order::ascending,
               [&carry, &chain, count, source, sink, operation](int64_t first, int64_t last) mutable {
                 std::optional<T> total;
-                if (last < count) total = fold<T>(source, first, last, operation);
+                if (last < count) total = fold_for_scan<T>(source, first, last, operation);
                 std::optional<T> before;
                 chain.in_turn(first, last, [&] {
                   before = std::move(carry);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hc/detail/cpu_chunks.hpp>
-#include <hc/detail/key_order.hpp>
+#include <hc/detail/known_operations.hpp>
 #include <hc/detail/merge_path.hpp>
 #include <hc/detail/vector_sort.hpp>
 

@@ -6,7 +6,7 @@
 #include <hc/detail/gpu_iterators.hpp>
 #include <hc/detail/gpu_library.hpp>
 #include <hc/detail/gpu_scan.hpp>
-#include <hc/detail/key_order.hpp>
+#include <hc/detail/known_operations.hpp>
 #include <hc/detail/routine.hpp>
 #include <hc/detail/steps.hpp>
 
@@ -43,10 +43,6 @@ struct either_bound {
 };
 
 }  // namespace step
-
-template <class Operation, class T>
-concept is_addition = std::is_arithmetic_v<T> && sizeof(T) >= 4 &&
-                      (std::same_as<Operation, std::plus<>> || std::same_as<Operation, std::plus<T>>);
 
 inline namespace HC_DETAIL_TARGET {
 

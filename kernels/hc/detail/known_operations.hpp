@@ -1,4 +1,4 @@
-// Recognises the sorts that need no comparator.
+// Recognises the standard's operations on numbers, which have faster paths.
 #pragma once
 
 #include <concepts>
@@ -20,5 +20,9 @@ concept descending = std::same_as<Less, std::greater<>> || std::same_as<Less, st
 
 template <class T, class Less>
 concept sorts_by_bits = number_key<T> && (ascending<Less, T> || descending<Less, T>);
+
+template <class Operation, class T>
+concept is_addition = std::is_arithmetic_v<T> && sizeof(T) >= 4 &&
+                      (std::same_as<Operation, std::plus<>> || std::same_as<Operation, std::plus<T>>);
 
 }  // namespace hc::detail

@@ -1,0 +1,78 @@
+// The loops that one thread runs over a chunk of a reduction or a scan.
+#pragma once
+
+#include <hc/detail/known_operations.hpp>
+#include <hc/detail/steps.hpp>
+
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace hc::detail {
+
+/// Combines a range that is not empty, in order.
+template <class T, class Source, class Operation>
+T fold(const Source& source, int64_t first, int64_t last, Operation& operation) {
+  auto total = static_cast<T>(source[first]);
+  for (int64_t i = first + 1; i < last; ++i) total = static_cast<T>(operation(std::move(total), source[i]));
+  return total;
+}
+
+/// The same in a fixed order that vectorises. Several vectors at a time keep more loads in flight.
+template <class T, class Source, class Operation>
+T fold_in_lanes(const Source& source, int64_t first, int64_t last, Operation& operation) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    constexpr int width = 128 / sizeof(T);
+    if (last - first >= width) {
+      T lanes[width];
+      for (int lane = 0; lane < width; ++lane) lanes[lane] = static_cast<T>(source[first + lane]);
+      for (first += width; last - first >= width; first += width) {
+        for (int lane = 0; lane < width; ++lane)
+          lanes[lane] = static_cast<T>(operation(lanes[lane], source[first + lane]));
+      }
+      for (int lane = 0; first + lane < last; ++lane)
+        lanes[lane] = static_cast<T>(operation(lanes[lane], source[first + lane]));
+      for (int half = width / 2; half > 0; half /= 2) {
+        for (int lane = 0; lane < half; ++lane)
+          lanes[lane] = static_cast<T>(operation(lanes[lane], lanes[lane + half]));
+      }
+      return lanes[0];
+    }
+  }
+  return fold<T>(source, first, last, operation);
+}
+
+template <class T, class Source, class Operation>
+T fold_for_scan(const Source& source, int64_t first, int64_t last, Operation& operation) {
+  if constexpr (is_addition<Operation, T>) {
+    return fold_in_lanes<T>(source, first, last, operation);
+  } else {
+    return fold<T>(source, first, last, operation);
+  }
+}
+
+/// Scans a range that is not empty. Only an inclusive scan may have nothing before it.
+template <scan_kind Kind, class T, class Source, class Sink, class Operation>
+void scan_range(const Source& source, const Sink& sink, int64_t first, int64_t last, std::optional<T> before,
+                Operation& operation) {
+  if constexpr (Kind == scan_kind::inclusive) {
+    T total =
+        before ? static_cast<T>(operation(std::move(*before), source[first])) : static_cast<T>(source[first]);
+    put(sink, first, std::as_const(total));
+    HC_DETAIL_UNROLL
+    for (int64_t i = first + 1; i < last; ++i) {
+      total = static_cast<T>(operation(std::move(total), source[i]));
+      put(sink, i, std::as_const(total));
+    }
+  } else {
+    T total = std::move(before).value();
+    HC_DETAIL_UNROLL
+    for (int64_t i = first; i < last - 1; ++i) {
+      auto next = static_cast<T>(operation(std::as_const(total), source[i]));
+      put(sink, i, std::exchange(total, std::move(next)));
+    }
+    put(sink, last - 1, std::move(total));
+  }
+}
+
+}  // namespace hc::detail
