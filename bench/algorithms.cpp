@@ -124,10 +124,6 @@ void short_algorithm_vs_serial(benchmark::State& state) {
       });
 }
 
-void in_few_rounds(benchmark::internal::Benchmark* registered) {
-  registered->Iterations(7)->UseManualTime()->Unit(benchmark::kMicrosecond);
-}
-
 #define BOTH_LENGTHS(name, rounds)                  \
   BENCHMARK(algorithm_vs_tbb<name>)->Apply(rounds); \
   BENCHMARK(short_algorithm_vs_serial<name>)->Apply(in_rounds)

@@ -70,4 +70,9 @@ inline void in_rounds(benchmark::internal::Benchmark* registered) {
   registered->Iterations(41)->UseManualTime()->Unit(benchmark::kMicrosecond);
 }
 
+/// For calls that take a good part of a second.
+inline void in_few_rounds(benchmark::internal::Benchmark* registered) {
+  registered->Iterations(9)->UseManualTime()->Unit(benchmark::kMicrosecond);
+}
+
 }  // namespace bench

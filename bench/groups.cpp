@@ -100,7 +100,7 @@ void tiled_vs_untiled(benchmark::State& state) {
   auto tiles = job.kernel().tiles();
   constexpr int rank = decltype(tiles)::rank;
   if constexpr (std::is_same_v<Kernel, tree_sum>) tiles[0] = job.kernel().outputs();
-  compare_tiled(state, job, tiles, 2,
+  compare_tiled(state, job, tiles, 1,
                 [kernel = job.kernel()](hc::index<rank> i) { without_groups(kernel, i); });
 }
 
@@ -132,17 +132,17 @@ void group_atomics_vs_accelerator_atomics(benchmark::State& state) {
       [&] { hc::parallel_for_each(queue, hc::extent<1>(job.kernel().n), peer).get(); });
 }
 
-#define FOR_EACH_KERNEL(comparison)                        \
-  BENCHMARK(comparison<matrix_product>)->Apply(in_rounds); \
-  BENCHMARK(comparison<transpose>)->Apply(in_rounds);      \
-  BENCHMARK(comparison<tree_sum>)->Apply(in_rounds);       \
-  BENCHMARK(comparison<histogram<>>)->Apply(in_rounds)
+#define FOR_EACH_KERNEL(comparison, rounds)             \
+  BENCHMARK(comparison<matrix_product>)->Apply(rounds); \
+  BENCHMARK(comparison<transpose>)->Apply(rounds);      \
+  BENCHMARK(comparison<tree_sum>)->Apply(rounds);       \
+  BENCHMARK(comparison<histogram<>>)->Apply(rounds)
 
-FOR_EACH_KERNEL(phases_vs_openmp);
-FOR_EACH_KERNEL(phases_vs_pocl);
-FOR_EACH_KERNEL(barriers_vs_round_robin);
-FOR_EACH_KERNEL(barriers_vs_pocl);
-FOR_EACH_KERNEL(tiled_vs_untiled);
+FOR_EACH_KERNEL(phases_vs_openmp, in_rounds);
+FOR_EACH_KERNEL(phases_vs_pocl, in_few_rounds);
+FOR_EACH_KERNEL(barriers_vs_round_robin, in_few_rounds);
+FOR_EACH_KERNEL(barriers_vs_pocl, in_few_rounds);
+FOR_EACH_KERNEL(tiled_vs_untiled, in_rounds);
 BENCHMARK(tiled_vs_untiled_scaling)->Apply(in_rounds);
 BENCHMARK(group_atomics_vs_accelerator_atomics)->Apply(in_rounds);
 BENCHMARK(group_atomics_vs_wider_scope)->Apply(in_rounds);

@@ -38,7 +38,7 @@ template <class Iterator>
 concept algorithm_iterator = has_many_passes<Iterator> || std::forward_iterator<Iterator>;
 
 template <class Iterator>
-using value_of = typename std::iterator_traits<Iterator>::value_type;
+using value_of = std::iter_value_t<Iterator>;
 
 }  // namespace detail
 

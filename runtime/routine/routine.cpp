@@ -57,8 +57,16 @@ queue& queue_for(const routine_request& request) {
 
 }  // namespace
 
-staging_plan::staging_plan(device& target, std::size_t result_bytes) noexcept
-    : target_(&target), shares_host_memory_(target.kind() == backend::cpu), bytes_(aligned(result_bytes)) {}
+staging_plan::staging_plan(device& target, const char* name, std::size_t result_bytes) noexcept
+    : target_(&target),
+      name_(name),
+      shares_host_memory_(target.kind() == backend::cpu),
+      bytes_(aligned(result_bytes)) {}
+
+void staging_plan::require_cpu(const char* noun) const {
+  if (!shares_host_memory_)
+    throw unsupported_feature(text(name_, " on ", target_->info().name, ": ", noun, " work only on \"cpu\""));
+}
 
 bool staging_plan::ask_device(const void* pointer) const { return target_->reaches(pointer); }
 
@@ -72,7 +80,7 @@ std::size_t staging_plan::add(std::size_t count, std::size_t element_bytes, bool
 routine::routine(queue& owner, const routine_request& request, const routine_code& code, void* body)
     : code_(code),
       is_sequential_(request.is_sequential),
-      staging_(owner.accelerator(), result_bytes(owner.accelerator(), code)) {
+      staging_(owner.accelerator(), request.name, result_bytes(owner.accelerator(), code)) {
   device& target = owner.accelerator();
   code.plan(body, staging_);
   if (target.info().is_gpu) take_gpu_memory(owner, request.name, body);

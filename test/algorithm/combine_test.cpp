@@ -163,7 +163,7 @@ TEST(algorithms, reduce_runs_segments_and_bins) {
       ASSERT_EQ(totals[s], std::accumulate(keys.begin() + offsets[s], keys.begin() + offsets[s + 1], 7)) << s;
     }
 
-    std::vector<int> by_value(given.spread, -1);
+    std::vector<int> by_value(given.spread == 2 ? 2 : 5000, -1);
     std::vector<int> halves(2, -1);
     hc::histogram(hc::par, ALL(keys), ALL(by_value));
     hc::histogram(hc::par, ALL(keys), ALL(halves), -2, 2).get();

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <deque>
 #include <memory>
+#include <ranges>
 #include <stdexcept>
 #include <string>
 
@@ -27,6 +28,25 @@ TEST(cpu_algorithms, are_refused_on_a_gpu) {
   EXPECT_ERROR(hc::unsupported_feature, hc::fill(hc::seq.on(new_queue()), ALL(numbers), 1), "fill on hip",
                "hc::seq");
   EXPECT_ERROR(hc::unsupported_feature, hc::fill(hc::par, ALL(numbers), 1), "hc_kernel_sources");
+}
+
+bool is_negative(int value) { return value < 0; }
+
+TEST(cpu_algorithms, alone_take_function_pointers_and_strings) {
+  const hc::execution_policy on_checked = hc::par.on(queue_on("checked"));
+  const std::vector<int> numbers = {1, -1};
+  const std::vector<std::string> words = {"a", "abc"};
+  EXPECT_EQ(hc::count_if(hc::seq, ALL(numbers), is_negative).get(), 1);
+  EXPECT_EQ(hc::count(hc::seq, ALL(words), "abc").get(), 1);
+  EXPECT_ERROR(hc::unsupported_feature, hc::count_if(on_checked, ALL(numbers), is_negative),
+               "count_if on checked: function pointers");
+  EXPECT_ERROR(hc::unsupported_feature, hc::count(on_checked, ALL(words), "abc"), "not trivially copyable");
+}
+
+TEST(cpu_algorithms, take_the_iterators_of_standard_views) {
+  const auto numbers = std::views::iota(0L, 10L);
+  EXPECT_EQ(hc::reduce(hc::seq, ALL(numbers)).get(), 45);
+  EXPECT_ERROR(hc::runtime_exception, hc::reduce(hc::seq, numbers.end(), numbers.begin()), "reversed");
 }
 
 TEST(cpu_algorithms, fail_the_future_wherever_a_function_throws) {

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <deque>
 #include <list>
+#include <map>
 #include <set>
 
 namespace test {
@@ -92,6 +93,18 @@ HC_TEST(algorithm_ranges, may_be_any_container_or_computed) {
   EXPECT_EQ(out, (std::deque{4, 8, 2}));
   hc::sort(hc::par, ALL(out), std::greater<>()).get();
   EXPECT_EQ(out, (std::deque{8, 4, 2}));
+
+  std::map<int, int> table = {{1, 10}, {2, 20}};
+  hc::for_each(hc::par, ALL(table), [] HC_FN(std::pair<const int, int> & entry) {
+    entry.second += entry.first;
+  }).get();
+  EXPECT_EQ(table[2], 22);
+
+  const hc::array_view<int> view(3);
+  hc::iota(hc::par, ALL(view), 0);
+  hc::copy(hc::par, std::reverse_iterator(view.end()), std::reverse_iterator(view.begin()), out.begin())
+      .get();
+  EXPECT_EQ(out, (std::deque{2, 1, 0}));
 
   const int factor = 3;
   const auto times = [=] HC_FN(int value) { return factor * value; };

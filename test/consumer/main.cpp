@@ -1,4 +1,4 @@
-#include <hc/hc.hpp>
+#include <hc/algorithm.hpp>
 
 #include <cstdio>
 
@@ -7,11 +7,11 @@ void greet();
 
 int main() {
   int* const numbers = hc::allocate<int>(100);
-  const hc::future<int> last = hc::accelerator()
-                                   .get_default_view()
-                                   .fill_async(numbers, 2, 100)
-                                   .then(scale, {.gridDim = {100, 1, 1}}, numbers)
-                                   .then([numbers] { return numbers[99]; });
+  const hc::completion_future scaled = hc::accelerator()
+                                           .get_default_view()
+                                           .fill_async(numbers, 2, 100)
+                                           .then(scale, {.gridDim = {100, 1, 1}}, numbers);
+  const hc::future<int> last = hc::reduce(hc::seq.after(scaled), numbers + 99, numbers + 100);
   greet();
   std::printf("result %d\n", last.get());
   hc::deallocate(numbers);

@@ -1,5 +1,6 @@
 # The suite and the tests of internals, on the real HIP back end over a stand-in for the HIP library.
 list(TRANSFORM kernel_sources PREPEND ../)
+list(APPEND kernel_sources routine_test.cpp)
 add_executable(hc_stand_in_tests
   $<TARGET_OBJECTS:hc_test_objects>
   ${kernel_sources}

@@ -64,7 +64,10 @@ class HC_API staging_plan {
     bool downloads;
   };
 
-  staging_plan(device& target, std::size_t result_bytes) noexcept;
+  staging_plan(device& target, const char* name, std::size_t result_bytes) noexcept;
+
+  /// Throws on a GPU and on `checked`. `noun` is a plural.
+  void require_cpu(const char* noun) const;
 
   bool reaches(const void* pointer) const { return shares_host_memory_ || ask_device(pointer); }
 
@@ -78,6 +81,7 @@ class HC_API staging_plan {
   bool ask_device(const void* pointer) const;
 
   device* target_;
+  const char* name_;
   bool shares_host_memory_;
   std::size_t bytes_;
   std::vector<range> ranges_;

@@ -82,13 +82,13 @@ future<Input> for_each_n(const execution_policy& policy, Input first, Size size,
 }
 
 template <detail::output_iterator Output, std::copy_constructible T>
-completion_future fill(const execution_policy& policy, Output first, Output last, const T& value) {
+completion_future fill(const execution_policy& policy, Output first, Output last, T value) {
   detail::algorithm_call call(policy, "fill");
   return call.assign(call.length(first, last), first, detail::compose<detail::step::constant>(value));
 }
 
 template <detail::output_iterator Output, std::integral Size, std::copy_constructible T>
-future<Output> fill_n(const execution_policy& policy, Output first, Size size, const T& value) {
+future<Output> fill_n(const execution_policy& policy, Output first, Size size, T value) {
   detail::algorithm_call call(policy, "fill_n");
   return call.assign(call.length(size), first, detail::compose<detail::step::constant>(value));
 }
@@ -161,7 +161,7 @@ future<Output> transform(const execution_policy& policy, Input first, Input last
 
 template <detail::output_iterator Data, std::copy_constructible Predicate, std::copy_constructible T>
 completion_future replace_if(const execution_policy& policy, Data first, Data last, Predicate predicate,
-                             const T& value) {
+                             T value) {
   detail::algorithm_call call(policy, "replace_if");
   const std::int64_t count = call.length(first, last);
   return call.for_each(count, detail::no_value,
@@ -169,8 +169,7 @@ completion_future replace_if(const execution_policy& policy, Data first, Data la
 }
 
 template <detail::output_iterator Data, std::copy_constructible T>
-completion_future replace(const execution_policy& policy, Data first, Data last, const T& old,
-                          const T& value) {
+completion_future replace(const execution_policy& policy, Data first, Data last, T old, T value) {
   detail::algorithm_call call(policy, "replace");
   const std::int64_t count = call.length(first, last);
   return call.for_each(
@@ -181,7 +180,7 @@ completion_future replace(const execution_policy& policy, Data first, Data last,
 template <detail::algorithm_iterator Input, detail::output_iterator Output, std::copy_constructible Predicate,
           std::copy_constructible T>
 future<Output> replace_copy_if(const execution_policy& policy, Input first, Input last, Output out,
-                               Predicate predicate, const T& value) {
+                               Predicate predicate, T value) {
   detail::algorithm_call call(policy, "replace_copy_if");
   const std::int64_t count = call.length(first, last);
   const auto action = detail::compose<detail::step::copy_or_replace>(
@@ -190,8 +189,8 @@ future<Output> replace_copy_if(const execution_policy& policy, Input first, Inpu
 }
 
 template <detail::algorithm_iterator Input, detail::output_iterator Output, std::copy_constructible T>
-future<Output> replace_copy(const execution_policy& policy, Input first, Input last, Output out, const T& old,
-                            const T& value) {
+future<Output> replace_copy(const execution_policy& policy, Input first, Input last, Output out, T old,
+                            T value) {
   detail::algorithm_call call(policy, "replace_copy");
   const std::int64_t count = call.length(first, last);
   const auto action = detail::compose<detail::step::copy_or_replace>(

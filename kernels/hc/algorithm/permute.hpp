@@ -18,10 +18,6 @@ struct swap {
   }
 };
 
-struct mirrored {
-  HC_FN static decltype(auto) at(int64_t i, auto& source, int64_t count) { return source[count - 1 - i]; }
-};
-
 struct rotated {
   HC_FN static decltype(auto) at(int64_t i, auto& source, int64_t count, int64_t middle) {
     return source[i < count - middle ? i + middle : i + middle - count];

@@ -184,7 +184,7 @@ completion_future count_if_into(const execution_policy& policy, Input first, Inp
 }
 
 template <detail::algorithm_iterator Input, std::copy_constructible T>
-future<std::ptrdiff_t> count(const execution_policy& policy, Input first, Input last, const T& value) {
+future<std::ptrdiff_t> count(const execution_policy& policy, Input first, Input last, T value) {
   detail::algorithm_call call(policy, "count");
   const std::int64_t count = call.length(first, last);
   return detail::reduce_source(call, count, detail::matches(call, first, count, detail::equals<T>{value}),

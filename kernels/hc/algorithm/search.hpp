@@ -145,7 +145,7 @@ future<Input> find_if_not(const execution_policy& policy, Input first, Input las
 }
 
 template <detail::algorithm_iterator Input, std::copy_constructible T>
-future<Input> find(const execution_policy& policy, Input first, Input last, const T& value) {
+future<Input> find(const execution_policy& policy, Input first, Input last, T value) {
   detail::algorithm_call call(policy, "find");
   return detail::find_tested<true>(call, first, call.length(first, last), detail::equals<T>{value},
                                    detail::position_from(first));
@@ -241,7 +241,7 @@ future<Input> find_end(const execution_policy& policy, Input first, Input last, 
 
 template <detail::algorithm_iterator Input, std::integral Size, std::copy_constructible T,
           std::copy_constructible Equal = std::equal_to<>>
-future<Input> search_n(const execution_policy& policy, Input first, Input last, Size times, const T& value,
+future<Input> search_n(const execution_policy& policy, Input first, Input last, Size times, T value,
                        Equal equal = {}) {
   using namespace detail;
   detail::algorithm_call call(policy, "search_n");

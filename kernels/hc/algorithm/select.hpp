@@ -101,8 +101,7 @@ future<Output> remove_copy_if(const execution_policy& policy, Input first, Input
 }
 
 template <detail::algorithm_iterator Input, detail::output_iterator Output, std::copy_constructible T>
-future<Output> remove_copy(const execution_policy& policy, Input first, Input last, Output out,
-                           const T& value) {
+future<Output> remove_copy(const execution_policy& policy, Input first, Input last, Output out, T value) {
   detail::algorithm_call call(policy, "remove_copy");
   return detail::copy_selected<detail::step::tested<false>>(call, first, last, out, detail::equals<T>{value});
 }
@@ -122,7 +121,7 @@ future<Data> remove_if(const execution_policy& policy, Data first, Data last, Pr
 }
 
 template <detail::output_iterator Data, std::copy_constructible T>
-future<Data> remove(const execution_policy& policy, Data first, Data last, const T& value) {
+future<Data> remove(const execution_policy& policy, Data first, Data last, T value) {
   detail::algorithm_call call(policy, "remove");
   return detail::move_selected_to_front<detail::step::tested<false>, false>(call, first, last,
                                                                             detail::equals<T>{value});

@@ -13,7 +13,7 @@ namespace hc::detail {
 /// Combines a range that is not empty, in order.
 template <class T, class Source, class Operation>
 T fold(const Source& source, int64_t first, int64_t last, Operation& operation) {
-  auto total = static_cast<T>(source[first]);
+  auto total = as_sum<T>(source[first]);
   for (int64_t i = first + 1; i < last; ++i) total = static_cast<T>(operation(std::move(total), source[i]));
   return total;
 }
@@ -25,7 +25,7 @@ T fold_in_lanes(const Source& source, int64_t first, int64_t last, Operation& op
     constexpr int width = 128 / sizeof(T);
     if (last - first >= width) {
       T lanes[width];
-      for (int lane = 0; lane < width; ++lane) lanes[lane] = static_cast<T>(source[first + lane]);
+      for (int lane = 0; lane < width; ++lane) lanes[lane] = as_sum<T>(source[first + lane]);
       for (first += width; last - first >= width; first += width) {
         for (int lane = 0; lane < width; ++lane)
           lanes[lane] = static_cast<T>(operation(lanes[lane], source[first + lane]));
@@ -57,7 +57,7 @@ void scan_range(const Source& source, const Sink& sink, int64_t first, int64_t l
                 Operation& operation) {
   if constexpr (Kind == scan_kind::inclusive) {
     T total =
-        before ? static_cast<T>(operation(std::move(*before), source[first])) : static_cast<T>(source[first]);
+        before ? static_cast<T>(operation(std::move(*before), source[first])) : as_sum<T>(source[first]);
     put(sink, first, std::as_const(total));
     HC_DETAIL_UNROLL
     for (int64_t i = first + 1; i < last; ++i) {

@@ -1,6 +1,7 @@
 // The primitives on a GPU. cpu_primitives.hpp has their contracts.
 #pragma once
 
+#include <hc/atomic_functions.hpp>
 #include <hc/detail/algorithm_errors.hpp>
 #include <hc/detail/gpu_entry.hpp>
 #include <hc/detail/gpu_iterators.hpp>
@@ -33,6 +34,12 @@ namespace step {
 
 struct position_if {
   HC_FN static int64_t at(int64_t i, auto& flags, int64_t otherwise) { return flags[i] ? i : otherwise; }
+};
+
+struct count_in_bin {
+  HC_FN static void at(int64_t i, auto& bins, unsigned long long* counts) {
+    if (const int bin = bins[i]; bin >= 0) atomic_fetch_inc(counts + bin);
+  }
 };
 
 /// rocPRIM takes one type for the begins and the ends of segments.
@@ -130,8 +137,8 @@ class gpu_primitives {
     if (count <= 1) return;
     if constexpr (sorts_by_bits<Key, Less>) {
       if (is_stable_by_bits<Key> || !is_stable) {
-        Key* sorted = keys;
-        Key* const spare = temporary<Key>(count);
+        Key* sorted = never_null(keys);
+        Key* const spare = never_null(temporary<Key>(count));
         call("sort", count, false, [&](const gpu_library& library) {
           return library.radix_sort<descending<Less, Key>>(sorted, spare, count);
         });
@@ -149,10 +156,10 @@ class gpu_primitives {
   void sort_pairs(int64_t count, Key* keys, Value* values, [[maybe_unused]] const Less& less) {
     if (count <= 1) return;
     if constexpr (sorts_by_bits<Key, Less> && is_stable_by_bits<Key>) {
-      Key* sorted_keys = keys;
-      Value* sorted_values = values;
-      Key* const spare_keys = temporary<Key>(count);
-      auto* const spare_values = temporary<Value>(count);
+      Key* sorted_keys = never_null(keys);
+      Value* sorted_values = never_null(values);
+      Key* const spare_keys = never_null(temporary<Key>(count));
+      auto* const spare_values = never_null(temporary<Value>(count));
       call("sort", count, false, [&](const gpu_library& library) {
         return library.radix_sort<descending<Less, Key>>(sorted_keys, spare_keys, sorted_values, spare_values,
                                                          count);
@@ -174,23 +181,35 @@ class gpu_primitives {
   template <class Source, class Begins, class Ends, class Sink, class T, class Operation>
   void segmented_reduce(int64_t count, const Source& source, int64_t segments, const Begins& begins,
                         const Ends& ends, const Sink& sink, const T& initial, const Operation& operation) {
-    if (segments == 0) return;
     const auto bounds = [&](bool is_end) {
       return iterator_over(with<step::either_bound>(begins, ends, is_end));
     };
-    call("segmented reduction", larger(count, segments), false, [&](const gpu_library& library) {
-      return library.segmented_reduce(iterator_over(elements_as<T>(source)), iterator_into<T>(sink), segments,
-                                      bounds(false), bounds(true), initial, typed<T>(operation));
-    });
+    // rocPRIM launches a group for each segment, and AMD's grids end at 2^32 items.
+    constexpr int64_t batch = int64_t{1} << 22;
+    for (int64_t first = 0; first < segments; first += batch) {
+      const int64_t skipped = is_dry_run() ? 0 : first;
+      call("segmented reduction", count, false, [&](const gpu_library& library) {
+        return library.segmented_reduce(iterator_over(elements_as<T>(source)),
+                                        iterator_into<T>(sink) + skipped, smaller(batch, segments - first),
+                                        bounds(false) + first, bounds(true) + first, initial,
+                                        typed<T>(operation));
+      });
+    }
   }
 
   template <class Source, class Sink>
   void histogram(int64_t count, const Source& source, int bins, const Sink& sink) {
     if (count == 0 || bins == 0) return for_each(bins, with<step::assign>(sink, with<step::constant>(0)));
     auto* const counts = temporary<unsigned long long>(bins);
-    call("histogram", count, false, [&](const gpu_library& library) {
-      return library.histogram(iterator_over(source), count, counts, bins);
-    });
+    // CUB keeps a copy of the bins for each group, and with this many the items seldom meet anyway.
+    if (bins > 4096) {
+      for_each(bins, with<step::assign>(counts, with<step::constant>(0ULL)));
+      for_each(count, with<step::count_in_bin>(source, counts));
+    } else {
+      call("histogram", count, false, [&](const gpu_library& library) {
+        return library.histogram(iterator_over(source), count, counts, bins);
+      });
+    }
     for_each(bins, with<step::assign>(sink, counts));
   }
 
@@ -209,6 +228,12 @@ class gpu_primitives {
   }
 
   bool is_dry_run() const { return lane_.scratch == nullptr; }
+
+  /// Given a null buffer, rocPRIM would measure room for one of its own.
+  template <class T>
+  T* never_null(T* buffer) {
+    return is_dry_run() ? reinterpret_cast<T*>(&used_) : buffer;
+  }
 
   template <class Body>
   void launch(Body body, int64_t items, int group) {

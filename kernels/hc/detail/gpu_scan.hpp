@@ -44,7 +44,7 @@ struct from_partial_sum {
 template <class T>
 struct after_initial {
   HC_FN static T at(int64_t i, auto& source, const T& initial, auto& operation) {
-    return i == 0 ? static_cast<T>(operation(initial, source[i])) : static_cast<T>(source[i]);
+    return i == 0 ? static_cast<T>(operation(initial, source[i])) : as_sum<T>(source[i]);
   }
 };
 

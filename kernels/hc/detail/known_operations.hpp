@@ -6,9 +6,12 @@
 
 namespace hc::detail {
 
+template <class T, class... Types>
+concept one_of = (std::same_as<T, Types> || ...);
+
 template <class T>
-concept number_key = (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) ||
-                     std::same_as<T, float> || std::same_as<T, double>;
+concept number_key = one_of<T, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
+                            unsigned long, long long, unsigned long long, float, double>;
 
 template <class Less, class T>
 concept ascending = std::same_as<Less, std::less<>> || std::same_as<Less, std::less<T>> ||

@@ -45,6 +45,19 @@ struct plain_part : sequence {
   const T& access(std::byte* /*staged*/) const { return value; }
 };
 
+/// The same for something that is only an address on the host.
+template <class T>
+struct cpu_only_part : plain_part<T> {
+  const char* noun;
+
+  void plan(staging_plan& staging) const { staging.require_cpu(noun); }
+};
+
+template <class T>
+cpu_only_part<T> cpu_only(const T& value, const char* noun) {
+  return {{{}, value}, noun};
+}
+
 /// Host memory, which is copied unless it is contiguous and within the accelerator's reach.
 template <class Iterator, use How>
 struct host_sequence : sequence {
@@ -83,9 +96,16 @@ struct host_sequence : sequence {
 
   void scatter([[maybe_unused]] const std::byte* staged, [[maybe_unused]] const auto& result) const {
     if constexpr (How != use::read) {
-      if (is_staged)
-        std::copy_n(reinterpret_cast<const value_type*>(staged + offset),
-                    elements_written<How>(count, result), first);
+      if (!is_staged) return;
+      const auto* const from = reinterpret_cast<const value_type*>(staged + offset);
+      const int64_t written = elements_written<How>(count, result);
+      if constexpr (std::is_copy_assignable_v<value_type>) {
+        std::copy_n(from, written, first);
+      } else {
+        // Those of a map, whose keys are const.
+        Iterator to = first;
+        for (int64_t i = 0; i < written; ++i, ++to) std::construct_at(std::addressof(*to), from[i]);
+      }
     }
   }
 };
@@ -138,6 +158,8 @@ template <class T>
 auto as_part(const T& value) {
   if constexpr (std::is_base_of_v<sequence, T>) {
     return value;
+  } else if constexpr (std::is_function_v<std::remove_pointer_t<T>>) {
+    return cpu_only(value, "function pointers, unlike lambdas and functors,");
   } else {
     return plain_part<std::decay_t<const T>>{{}, value};
   }
@@ -195,18 +217,24 @@ struct ranges_of {
 
   template <use How, class Iterator>
   auto of(const Iterator& first, int64_t count) const {
-    // Elements that cannot be copied as bytes stay where they are, which only a CPU can work with.
-    if constexpr (std::is_trivially_copyable_v<value_of<Iterator>>) {
-      static_assert(alignof(value_of<Iterator>) <= 256,
-                    "an algorithm's elements are aligned to at most 256 bytes");
+    using element = value_of<Iterator>;
+    if constexpr (std::is_trivially_copy_constructible_v<element> &&
+                  std::is_trivially_destructible_v<element>) {
+      static_assert(alignof(element) <= 256, "an algorithm's elements are aligned to at most 256 bytes");
       return host_sequence<Iterator, How>{{}, first, count};
     } else if constexpr (std::contiguous_iterator<Iterator>) {
-      return as_part(std::to_address(first));
+      return cpu_only(std::to_address(first), "elements that are not trivially copyable");
     } else {
-      static_assert(std::random_access_iterator<Iterator>,
-                    "elements that are not trivially copyable need random access");
-      return as_part(first);
+      static_assert(
+          requires { first[count]; }, "elements that are not trivially copyable need random access");
+      return cpu_only(first, "elements that are not trivially copyable");
     }
+  }
+
+  template <use How, class T>
+  auto of(const std::reverse_iterator<view_iterator<T>>& first, int64_t count) const {
+    static_assert(How == use::read, "a reversed view can only be an input: use hc::reverse, or std::greater");
+    return compose<step::mirrored>(read(first.base() - count, count), count);
   }
 
   template <use How, class T>
@@ -227,7 +255,11 @@ struct ranges_of {
  private:
   template <class Iterator>
   int64_t distance(const Iterator& first, const Iterator& last) const {
-    return std::distance(first, last);
+    if constexpr (std::sized_sentinel_for<Iterator, Iterator>) {
+      return static_cast<int64_t>(last - first);
+    } else {
+      return static_cast<int64_t>(std::distance(first, last));
+    }
   }
 
   template <class T>

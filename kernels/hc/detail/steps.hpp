@@ -64,6 +64,14 @@ HC_FN constexpr int64_t pieces_of(int64_t count, int64_t piece) {
   return count == 0 ? 0 : (count - 1) / piece + 1;
 }
 
+/// A cast alone would also take an element for the first member of an aggregate.
+template <class T, class Element>
+HC_FN T as_sum(Element&& element) {
+  static_assert(std::is_convertible_v<Element, T>,
+                "an element must convert to the type of the sum: transform it first");
+  return static_cast<T>(static_cast<Element&&>(element));
+}
+
 namespace step {
 
 struct assign {
@@ -80,6 +88,10 @@ struct constant {
 
 struct shifted {
   HC_FN static decltype(auto) at(int64_t i, auto& source, int64_t shift) { return source[i + shift]; }
+};
+
+struct mirrored {
+  HC_FN static decltype(auto) at(int64_t i, auto& source, int64_t count) { return source[count - 1 - i]; }
 };
 
 struct moved {
@@ -102,7 +114,7 @@ struct zipped {
 
 template <class T>
 struct converted {
-  HC_FN static T at(int64_t i, auto& source) { return static_cast<T>(source[i]); }
+  HC_FN static T at(int64_t i, auto& source) { return as_sum<T>(source[i]); }
 };
 
 /// Whether the predicate's answer is `Wanted`.
