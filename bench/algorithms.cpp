@@ -26,8 +26,7 @@ struct data {
   std::vector<float> floats;
 
   explicit data(int count) : in(count), out(count), floats(count) {
-    std::mt19937 random(1);
-    std::ranges::generate(in, random);
+    std::ranges::generate(in, std::mt19937(1));
     std::ranges::transform(in, floats.begin(), [](key value) { return static_cast<float>(value % 2); });
   }
 };

@@ -214,7 +214,7 @@ class array {
     } else {
       copy(reader_, std::back_inserter(elements));
     }
-    return elements;  // NOLINT(bugprone-return-const-ref-from-parameter): a member.
+    return elements;
   }
 
  private:
@@ -243,7 +243,7 @@ class array {
   View& for_host(View& elements) const {
     if (place_.cpu_access == access_type_none)
       throw runtime_exception("subscript of an array that has access_type_none");
-    return elements;
+    return elements;  // NOLINT(bugprone-return-const-ref-from-parameter): a member.
   }
 
   detail::array_place place_;

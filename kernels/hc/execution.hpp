@@ -19,7 +19,7 @@ struct sequential_tag {};
 class execution_policy {
  public:
   constexpr execution_policy() = default;
-  constexpr explicit execution_policy(detail::sequential_tag /*tag*/) : is_sequential_(true) {}
+  constexpr explicit execution_policy(detail::sequential_tag /*tag*/) noexcept : is_sequential_(true) {}
 
   /// On that queue, or on that accelerator's default queue.
   [[nodiscard]] execution_policy on(const accelerator_view& queue) const {

@@ -96,7 +96,7 @@ namespace test {
 
 template <class Data, class Run>
 std::pair<Data, std::ptrdiff_t> outcome(Data data, const Run& run) {
-  std::ptrdiff_t position = 0;
+  std::ptrdiff_t position = 0;  // NOLINT(misc-const-correctness)
   if constexpr (std::is_void_v<decltype(run(data))>) {
     run(data);
   } else {

@@ -14,7 +14,7 @@ namespace hc::detail {
 template <class Work>
 __attribute__((flatten)) void run_stripped(const Work& work, int64_t first, int64_t last) {
   this_thread_views.strips_copies = true;
-  Work stripped = work;
+  Work stripped = work;  // NOLINT(performance-unnecessary-copy-initialization)
   this_thread_views.strips_copies = false;
   stripped(first, last);
 }
@@ -25,7 +25,7 @@ void run_copy(const Work& work, bool is_checked, int64_t first, int64_t last) {
   if constexpr (has_views_to_strip<Work>) {
     if (!is_checked) return run_stripped(work, first, last);
   }
-  Work copy = work;
+  Work copy = work;  // NOLINT(performance-unnecessary-copy-initialization)
   copy(first, last);
 }
 

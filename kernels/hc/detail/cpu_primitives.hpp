@@ -92,8 +92,9 @@ class cpu_primitives {
     });
     T total = initial;
     if (only) total = static_cast<T>(operation(std::move(total), std::move(*only)));
-    for (std::optional<T>& each : several)
-      total = static_cast<T>(operation(std::move(total), std::move(each).value()));
+    for (std::optional<T>& each : several) {
+      if (each) total = static_cast<T>(operation(std::move(total), std::move(*each)));
+    }
     *result = std::move(total);
   }
 

@@ -111,7 +111,7 @@ class gpu_primitives {
       const auto sums = with<step::as_partial_sum<T>>(elements_as<T>(source));
       const auto values = with<step::from_partial_sum>(sink);
       const join_neighbours<T, Operation> join = {operation};
-      partial_sum<T> start = {};
+      partial_sum<T> start = {};  // NOLINT(misc-const-correctness)
       if constexpr (Kind == scan_kind::exclusive) start = {initial, -1, 0};
       if (is_deterministic_) return fixed_order_scan(Kind, count, sums, values, start, join);
       if constexpr (is_addition<Operation, T>) {

@@ -81,7 +81,10 @@ struct host_sequence : sequence {
 
   void gather([[maybe_unused]] std::byte* staged) const {
     if constexpr (uploads) {
-      if (is_staged) std::uninitialized_copy_n(first, count, reinterpret_cast<value_type*>(staged + offset));
+      if (!is_staged) return;
+      auto* const to = reinterpret_cast<value_type*>(staged + offset);
+      Iterator from = first;
+      for (int64_t i = 0; i < count; ++i, ++from) ::new (static_cast<void*>(to + i)) value_type(*from);
     }
   }
 
