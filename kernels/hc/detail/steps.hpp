@@ -35,8 +35,8 @@ struct bound_step<Step, std::index_sequence<Positions...>, Parts...> : step_part
   }
 
   template <class T>
-  HC_FN void take(int64_t i, T&& value) const {
-    Step::take(i, static_cast<T&&>(value), this->step_part<Positions, Parts>::value...);
+  HC_FN void take(int64_t i, T&& element) const {
+    Step::take(i, static_cast<T&&>(element), this->step_part<Positions, Parts>::value...);
   }
 };
 
