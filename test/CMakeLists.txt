@@ -55,7 +55,7 @@ endif()
 
 function(hc_add_test name program filter environment)
   add_test(NAME ${name} COMMAND ${program} --gtest_filter=${filter} --gtest_brief=1 ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT
     "${environment};ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1:atexit_sleep_ms=0")
 endfunction()
 
