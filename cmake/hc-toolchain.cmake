@@ -43,18 +43,31 @@ function(_hc_refuse_old_nvcc compiler release)
   endif()
 endfunction()
 
+# nvcc finds its headers through the nvcc.profile beside the path that it is called by, and conda-forge's toolkit
+# offers it through a link with no profile. Sets <result> to the target of such a link, and otherwise to <program>.
+function(_hc_follow_link_to_nvcc result program)
+  get_filename_component(real "${program}" REALPATH)
+  if(real MATCHES "/nvcc$" AND EXISTS "${real}.profile" AND NOT EXISTS "${program}.profile")
+    set(program "${real}")
+  endif()
+  set(${result} "${program}" PARENT_SCOPE)
+endfunction()
+
 # Sets <result> to the vendor's program <name>: the one that hc was built beside, else the one on the PATH.
 function(_hc_find_gpu_tool result name)
   get_target_property(hint hc::hc HC_GPU_COMPILER_HINT)
   find_program(HC_FOUND_${name} ${name} HINTS ${hint})
   mark_as_advanced(HC_FOUND_${name})
-  set(${result} "${HC_FOUND_${name}}" PARENT_SCOPE)
+  _hc_follow_link_to_nvcc(program "${HC_FOUND_${name}}")
+  set(${result} "${program}" PARENT_SCOPE)
 endfunction()
 
 # Sets `compiler`, `kind`, `major` and `release` for HC_GPU_COMPILER, which must be <usual> or clang, or else to <usual>.
 function(_hc_find_compiler vendor usual)
   set(compiler "${HC_GPU_COMPILER}")
-  if(NOT compiler)
+  if(compiler)
+    _hc_follow_link_to_nvcc(compiler "${compiler}")
+  else()
     _hc_find_gpu_tool(compiler ${usual})
   endif()
   if(NOT compiler)

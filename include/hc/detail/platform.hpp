@@ -46,7 +46,8 @@
 #endif
 
 // A kernel that is compiled for two launch bounds has two callers, and clang would not inline a large one.
-#if defined(__HIP_DEVICE_COMPILE__)
+// Without optimisation, clang 19 crashes on the functions that the inlining leaves unused.
+#if defined(__HIP_DEVICE_COMPILE__) && defined(__OPTIMIZE__)
 #define HC_DETAIL_INLINE_CALLS_ON_GPU __attribute__((flatten))
 #else
 #define HC_DETAIL_INLINE_CALLS_ON_GPU
