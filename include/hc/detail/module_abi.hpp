@@ -78,7 +78,8 @@ struct kernel_signature {
 
 template <class... Parameters>
 kernel_signature signature_of() {
-  return {typeid(void(Parameters...)).name(), &template_arguments<void(Parameters...)>::note};
+  using function = void(Parameters...);  // The nvcc of CUDA 12.4 cannot parse this type inside `typeid`.
+  return {typeid(function).name(), &template_arguments<function>::note};
 }
 
 template <class... Parameters>
