@@ -39,6 +39,10 @@ struct array_place {
 template <class... Arguments>
 concept place_arguments = std::constructible_from<array_place, Arguments...>;
 
+// The nvcc of CUDA 12.4 misjudges this when the bounds are parameters of the requirement.
+template <class View, class... Bounds>
+concept has_section = requires(View whole) { whole.section(std::declval<Bounds>()...); };
+
 }  // namespace detail
 
 /// Owns its elements, on one accelerator; copies are deep. A kernel captures an `array_view` of it.
@@ -183,12 +187,12 @@ class array {
   }
 
   template <class... Bounds>
-    requires requires(view whole, Bounds... bounds) { whole.section(bounds...); }
+    requires detail::has_section<view, Bounds...>
   view section(const Bounds&... bounds) {
     return view_.section(bounds...);
   }
   template <class... Bounds>
-    requires requires(view whole, Bounds... bounds) { whole.section(bounds...); }
+    requires detail::has_section<view, Bounds...>
   const_view section(const Bounds&... bounds) const {
     return reader_.section(bounds...);
   }

@@ -79,11 +79,15 @@ struct kernel_access;
 template <class Pointer>
 struct grid_signature {};
 
-template <bool Noexcept, class... Parameters>
+template <class... Parameters>
   requires(std::constructible_from<Parameters, const std::decay_t<Parameters>&> && ...)
-struct grid_signature<void (*)(const grid_launch_parm&, Parameters...) noexcept(Noexcept)> {
+struct grid_signature<void (*)(const grid_launch_parm&, Parameters...)> {
   using type = void(const grid_launch_parm&, Parameters...);
 };
+
+// The nvcc of CUDA 12.4 cannot deduce the condition of `noexcept`.
+template <class... Parameters>
+struct grid_signature<void (*)(Parameters...) noexcept> : grid_signature<void (*)(Parameters...)> {};
 
 /// `void(const grid_launch_parm&, ...)`, whose other parameters are copyable values or const references.
 template <auto Function>
