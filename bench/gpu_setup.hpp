@@ -1,7 +1,7 @@
 // The queue and the raw stream that GPU benchmarks share.
 #pragma once
 
-#include "hip/api.hpp"
+#include "backends/hip/api.hpp"
 
 #include <hc/hc.hpp>
 

@@ -40,7 +40,7 @@ function(hc_compile_alike name)
 endfunction()
 
 set(hc_hidden -fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
-hc_compile_alike(runtime TARGETS hc hc_runtime_objects HEADERS <core/sanitizers.hpp> OPTIONS ${hc_hidden})
+hc_compile_alike(runtime TARGETS hc hc_runtime_objects HEADERS <base/sanitizers.hpp> OPTIONS ${hc_hidden})
 hc_compile_alike(bindings TARGETS hc_mpi_objects hc_root hc_c OPTIONS ${hc_hidden})
 
 # The old dialects need their own <strings.h>, so it must not be precompiled for them.

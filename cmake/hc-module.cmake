@@ -26,7 +26,7 @@ function(hc_add_module name)
     SKIP_BUILD_RPATH ON BUILD_WITH_INSTALL_RPATH OFF INSTALL_RPATH "" INSTALL_RPATH_USE_LINK_PATH OFF
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     LINK_DEPENDS "${exports};${packer}")
-  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-frtti -include hc/detail/module_prelude.hpp>")
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-frtti -include hc/detail/kernel/module_prelude.hpp>")
   # Clang leaves the symbols of its sanitizers undefined, so there a missing function shows only at loading.
   target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" "$<$<CXX_COMPILER_ID:GNU>:LINKER:-z,defs>")
   add_custom_command(TARGET ${name} POST_BUILD COMMAND bash ${packer} ${CMAKE_READELF} $<TARGET_FILE:${name}> VERBATIM)

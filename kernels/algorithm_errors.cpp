@@ -1,4 +1,4 @@
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 #include <hc/detail/algorithm_errors.hpp>
 #include <hc/exception.hpp>

@@ -2,89 +2,89 @@ find_package(Threads REQUIRED)
 
 # Everything but the GPU back end. The tests link it to a stand-in for the HIP library too.
 add_library(hc_runtime_objects OBJECT
-  checked/checked_device.cpp
-  checked/checked_stream.cpp
-  checked/execute.cpp
-  checked/group_checks.cpp
-  checked/race_detection.cpp
-  checked/residency.cpp
+  backends/checked/checked_device.cpp
+  backends/checked/checked_stream.cpp
+  backends/checked/execute.cpp
+  backends/checked/group_checks.cpp
+  backends/checked/race_detection.cpp
+  backends/checked/residency.cpp
   compat/amp_rules.cpp
   compat/hcc_members.cpp
   compat/tracker.cpp
-  core/accelerator.cpp
-  core/accelerator_view.cpp
-  core/affinity.cpp
-  core/block_cache.cpp
-  core/command.cpp
-  core/completion_future.cpp
-  core/continuation.cpp
-  core/failure.cpp
-  core/fork.cpp
-  core/free_order.cpp
-  core/join.cpp
-  core/kernel_name.cpp
-  core/last_thread.cpp
-  core/launch.cpp
-  core/listener.cpp
-  core/node.cpp
-  core/os.cpp
-  core/outside_service.cpp
-  core/pending_work.cpp
-  core/placement.cpp
-  core/profile_range.cpp
-  core/query.cpp
-  core/queue.cpp
-  core/registry.cpp
-  core/settings.cpp
-  core/shutdown.cpp
-  core/thread_pool.cpp
-  core/unobserved.cpp
-  core/unwrapping.cpp
-  core/user_code.cpp
-  core/wait_cycle.cpp
-  core/work.cpp
-  cpu/cpu_device.cpp
-  cpu/cpu_stream.cpp
-  cpu/groups.cpp
-  cpu/pieces.cpp
-  group/group_runner.cpp
-  group/group_scope.cpp
-  group/mapping.cpp
-  group/workspace.cpp
-  memory/allocate.cpp
-  memory/array_loans.cpp
-  memory/buffer.cpp
-  memory/capture.cpp
-  memory/coherence.cpp
-  memory/column_set.cpp
-  memory/copy_origin.cpp
-  memory/deferred_free.cpp
-  memory/eviction.cpp
-  memory/heap.cpp
-  memory/hints.cpp
-  memory/host_access.cpp
-  memory/lanes.cpp
-  memory/outside_data.cpp
-  memory/outside_stream.cpp
-  memory/outside_work.cpp
-  memory/present/environment.cpp
-  memory/present/long_vector.cpp
-  memory/present/mapping.cpp
-  memory/present/scope.cpp
-  memory/present/staging.cpp
-  memory/present/table.cpp
-  memory/present/transaction.cpp
-  memory/present/transfer.cpp
-  memory/present/walk.cpp
-  memory/region.cpp
-  memory/room.cpp
-  memory/storage.cpp
-  memory/subscript.cpp
-  memory/transfer.cpp
-  memory/view_copy.cpp
-  memory/view_errors.cpp
-  memory/view_uses.cpp
-  memory/views.cpp
+  queue/accelerator.cpp
+  queue/accelerator_view.cpp
+  base/affinity.cpp
+  base/block_cache.cpp
+  queue/command.cpp
+  future/completion_future.cpp
+  future/continuation.cpp
+  future/failure.cpp
+  base/fork.cpp
+  future/free_order.cpp
+  future/join.cpp
+  launch/kernel_name.cpp
+  queue/last_thread.cpp
+  launch/launch.cpp
+  base/listener.cpp
+  future/node.cpp
+  base/os.cpp
+  external/outside_service.cpp
+  queue/pending_work.cpp
+  queue/placement.cpp
+  queue/profile_range.cpp
+  launch/query.cpp
+  queue/queue.cpp
+  queue/registry.cpp
+  base/settings.cpp
+  queue/shutdown.cpp
+  threads/thread_pool.cpp
+  future/unobserved.cpp
+  future/unwrapping.cpp
+  base/user_code.cpp
+  future/wait_cycle.cpp
+  device/work.cpp
+  backends/cpu/cpu_device.cpp
+  backends/cpu/cpu_stream.cpp
+  backends/cpu/groups.cpp
+  backends/cpu/pieces.cpp
+  threads/fibers/group_runner.cpp
+  threads/fibers/group_scope.cpp
+  threads/fibers/mapping.cpp
+  threads/fibers/workspace.cpp
+  allocation/allocate.cpp
+  coherence/array_references.cpp
+  coherence/buffer.cpp
+  coherence/capture.cpp
+  coherence/coherence.cpp
+  coherence/column_set.cpp
+  coherence/copy_origin.cpp
+  allocation/deferred_free.cpp
+  coherence/eviction.cpp
+  allocation/heap.cpp
+  allocation/hints.cpp
+  coherence/host_access.cpp
+  transfer/transfer_queues.cpp
+  external/outside_data.cpp
+  external/outside_stream.cpp
+  external/outside_work.cpp
+  present/environment.cpp
+  present/long_vector.cpp
+  present/mapping.cpp
+  present/scope.cpp
+  present/staging.cpp
+  present/table.cpp
+  present/transaction.cpp
+  present/transfer.cpp
+  present/walk.cpp
+  coherence/region.cpp
+  allocation/room.cpp
+  coherence/storage.cpp
+  coherence/subscript.cpp
+  transfer/pointer_commands.cpp
+  coherence/view_copy.cpp
+  coherence/view_errors.cpp
+  coherence/view_uses.cpp
+  coherence/views.cpp
   multi_device/divided_launch.cpp
   multi_device/queue_set.cpp
   profile/call_site.cpp
@@ -95,8 +95,8 @@ add_library(hc_runtime_objects OBJECT
   profile/trace.cpp
   profile/trace_file.cpp
   profile/vendor_ranges.cpp
-  routine/routine.cpp
-  routine/thread_team.cpp
+  launch/routine.cpp
+  launch/thread_team.cpp
   soa/association_check.cpp
   soa/checks.cpp
   soa/owned_storage.cpp)
@@ -106,9 +106,9 @@ target_compile_features(hc_runtime_objects PUBLIC cxx_std_20)
 target_link_libraries(hc_runtime_objects PUBLIC Threads::Threads Boost::context ${CMAKE_DL_LIBS})
 # Each says why ThreadSanitizer must not see it. Optimised, they also use no inline function of a file that it sees.
 set_source_files_properties(
-  checked/group_checks.cpp checked/race_detection.cpp group/group_runner.cpp group/group_scope.cpp
-  PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=thread;-includecore/sanitizers.hpp" SKIP_PRECOMPILE_HEADERS ON)
-set_source_files_properties(core/affinity.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
+  backends/checked/group_checks.cpp backends/checked/race_detection.cpp threads/fibers/group_runner.cpp threads/fibers/group_scope.cpp
+  PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=thread;-includebase/sanitizers.hpp" SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(base/affinity.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 
 # NVTX is only headers, which do nothing until a profiler attaches.
 find_path(HC_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ENV CUDA_HOME /usr/local/cuda
@@ -120,17 +120,17 @@ if(HC_NVTX_INCLUDE_DIR)
 endif()
 
 set(hc_hip_sources
-  hip/completion.cpp
-  hip/device_clock.cpp
-  hip/grid_split.cpp
-  hip/hip_device.cpp
-  hip/hip_stream.cpp
-  hip/monitor.cpp
-  hip/peer_access.cpp
-  hip/prefetcher.cpp
-  hip/status.cpp
-  hip/stream_lane.cpp
-  hip/transfers.cpp)
+  backends/hip/completion.cpp
+  backends/hip/device_clock.cpp
+  backends/hip/grid_split.cpp
+  backends/hip/hip_device.cpp
+  backends/hip/hip_stream.cpp
+  backends/hip/monitor.cpp
+  backends/hip/peer_access.cpp
+  backends/hip/prefetcher.cpp
+  backends/hip/status.cpp
+  backends/hip/kernel_launcher.cpp
+  backends/hip/transfers.cpp)
 list(TRANSFORM hc_hip_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(hc_hip_sources ${hc_hip_sources} PARENT_SCOPE)
 
@@ -147,7 +147,7 @@ target_link_options(hc PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LI
 target_link_options(hc INTERFACE
   "$<$<IN_LIST:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY$<SEMICOLON>MODULE_LIBRARY>:LINKER:-z,nodelete>")
 if(HC_GPU STREQUAL "none")
-  target_sources(hc PRIVATE hip/absent.cpp)
+  target_sources(hc PRIVATE backends/hip/absent.cpp)
 else()
   target_sources(hc PRIVATE ${hc_hip_sources})
   target_link_libraries(hc PRIVATE hc_gpu_driver)
@@ -168,6 +168,6 @@ foreach(target hc hc_runtime_objects)
   target_compile_options(${target} PRIVATE -ftls-model=initial-exec -fno-semantic-interposition)
   # The precompiled header starts with this one, and GCC uses it only if no other is forced first.
   if(NOT HC_PRECOMPILE_HEADERS OR NOT PROJECT_IS_TOP_LEVEL)
-    target_compile_options(${target} PRIVATE "SHELL:-include core/sanitizers.hpp")
+    target_compile_options(${target} PRIVATE "SHELL:-include base/sanitizers.hpp")
   endif()
 endforeach()

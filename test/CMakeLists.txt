@@ -21,19 +21,19 @@ set(kernel_sources
   algorithm/edge_test.cpp
   algorithm/modify_test.cpp
   algorithm/policy_test.cpp
-  core/dependency_test.cpp
-  core/grid_launch_test.cpp
-  core/huge_grid_test.cpp
-  core/launch_bounds_test.cpp
-  core/parallel_for_each_test.cpp
-  deep_copy/article_test.cpp
-  deep_copy/shape_test.cpp
+  queue/dependency_test.cpp
+  launch/grid_launch_test.cpp
+  launch/huge_grid_test.cpp
+  launch/launch_bounds_test.cpp
+  launch/parallel_for_each_test.cpp
+  present/article_test.cpp
+  present/shape_test.cpp
   group/atomic_test.cpp
   group/collective_test.cpp
   group/tiled_test.cpp
   math/math_test.cpp
   language/features_test.cpp
-  memory/view_test.cpp
+  coherence/view_test.cpp
   multi_device/any_accelerator_test.cpp
   soa/collection_test.cpp
   soa/filled_test.cpp
@@ -52,37 +52,37 @@ target_link_libraries(hc_test_support PUBLIC GTest::gtest)
 # The rest of the suite needs no GPU compiler. These files test code that is compiled into the user's program.
 add_library(hc_test_objects OBJECT ${suite_options}
   algorithm/cpu_only_test.cpp
-  core/cpu_only_file.cpp
-  checked/checked_test.cpp
-  cpu/cpu_test.cpp
+  launch/cpu_only_file.cpp
+  backends/checked/checked_test.cpp
+  backends/cpu/cpu_test.cpp
   group/fiber_test.cpp
-  memory/coherence_model_test.cpp
-  memory/coherence_test.cpp
+  coherence/coherence_model_test.cpp
+  coherence/coherence_test.cpp
   soa/layout_test.cpp)
 target_link_libraries(hc_test_objects PUBLIC hc_test_support)
 
 # These test the library.
 add_library(hc_runtime_tests OBJECT ${suite_options}
   algorithm/awkward_types_test.cpp
-  core/continuation_test.cpp
-  core/failure_test.cpp
-  core/floating_point_mode_test.cpp
-  core/process_test.cpp
-  core/queue_test.cpp
-  core/times_test.cpp
-  deep_copy/present_model_test.cpp
-  deep_copy/present_test.cpp
-  memory/buffer_test.cpp
-  memory/lifetime_test.cpp
-  memory/memory_test.cpp
-  memory/pointer_test.cpp
+  future/continuation_test.cpp
+  future/failure_test.cpp
+  base/floating_point_mode_test.cpp
+  queue/process_test.cpp
+  queue/queue_test.cpp
+  queue/times_test.cpp
+  present/present_model_test.cpp
+  present/present_test.cpp
+  coherence/buffer_test.cpp
+  allocation/lifetime_test.cpp
+  allocation/memory_test.cpp
+  allocation/pointer_test.cpp
   profile/profile_test.cpp
   profile/records_test.cpp)
 target_link_libraries(hc_runtime_tests PUBLIC hc_test_support nlohmann_json::nlohmann_json)
 
 find_path(HC_MDSPAN_INCLUDE_DIR experimental/mdspan PATH_SUFFIXES include)
 if(HC_MDSPAN_INCLUDE_DIR)
-  target_sources(hc_runtime_tests PRIVATE memory/mdspan_test.cpp)
+  target_sources(hc_runtime_tests PRIVATE coherence/mdspan_test.cpp)
   target_include_directories(hc_runtime_tests SYSTEM PRIVATE ${HC_MDSPAN_INCLUDE_DIR})
 else()
   hc_report_skipped("the mdspan tests" "conda-forge's mdspan")
@@ -143,7 +143,7 @@ hc_add_test(checked ${suite} "-${huge}:${internal}" HC_DEVICE=checked)
 
 if(HC_GPU STREQUAL "none")
   add_subdirectory(compat)
-  add_subdirectory(hip)
+  add_subdirectory(backends/hip)
   add_subdirectory(stress)
   hc_add_test(stand_in hc_stand_in_tests "-${huge}" HC_DEVICE=hip:0)
   hc_add_test(stand_in.second_gpu hc_stand_in_tests "-${huge}:${internal}" HC_DEVICE=hip:1)
@@ -151,7 +151,7 @@ else()
   hc_add_test(gpu hc_tests "*" HC_DEVICE=hip:0 --skip-without-gpu)
 
   add_library(hc_pointer_holder_misuse OBJECT EXCLUDE_FROM_ALL)
-  hc_kernel_sources(hc_pointer_holder_misuse memory/pointer_holder_misuse.cpp)
+  hc_kernel_sources(hc_pointer_holder_misuse coherence/pointer_holder_misuse.cpp)
   add_test(NAME gpu_code.refuses_pointer_holder
            COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target hc_pointer_holder_misuse)
   set_tests_properties(gpu_code.refuses_pointer_holder PROPERTIES PASS_REGULAR_EXPRESSION "error[^\n]*__host__ function"

@@ -4,7 +4,7 @@
 #include <hc/accelerator.hpp>
 #include <hc/array_view.hpp>
 #include <hc/copy.hpp>
-#include <hc/detail/array_loan.hpp>
+#include <hc/detail/abi/array_loan.hpp>
 #include <hc/exception.hpp>
 
 #include <concepts>

@@ -3,7 +3,7 @@
 
 #include <hc/accelerator_view.hpp>
 #include <hc/completion_future.hpp>
-#include <hc/detail/view_base.hpp>
+#include <hc/detail/view/view_base.hpp>
 #include <hc/extent.hpp>
 #include <hc/index.hpp>
 #include <hc/layout.hpp>

@@ -1,8 +1,8 @@
 // Atomic operations with a scope.
 #pragma once
 
-#include <hc/detail/atomic_operation.hpp>
-#include <hc/detail/atomics.hpp>
+#include <hc/detail/atomic/atomic_operation.hpp>
+#include <hc/detail/atomic/atomics.hpp>
 #include <hc/detail/platform.hpp>
 #include <hc/scope.hpp>
 

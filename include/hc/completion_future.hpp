@@ -1,8 +1,8 @@
 // The handle to asynchronous work.
 #pragma once
 
-#include <hc/detail/continuation.hpp>
-#include <hc/detail/kernel_concepts.hpp>
+#include <hc/detail/abi/continuation.hpp>
+#include <hc/detail/kernel/kernel_concepts.hpp>
 #include <hc/detail/platform.hpp>
 #include <hc/hcc_options.hpp>
 #include <hc/label.hpp>

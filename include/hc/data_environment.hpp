@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hc/accelerator.hpp>
-#include <hc/detail/present.hpp>
+#include <hc/detail/abi/present.hpp>
 #include <hc/shape.hpp>
 
 #include <concepts>

@@ -1,8 +1,8 @@
 // The size of an N-dimensional space.
 #pragma once
 
-#include <hc/detail/coordinates.hpp>
-#include <hc/detail/kernel_concepts.hpp>
+#include <hc/detail/kernel/coordinates.hpp>
+#include <hc/detail/kernel/kernel_concepts.hpp>
 #include <hc/index.hpp>
 
 #include <climits>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hc/completion_future.hpp>
-#include <hc/detail/grid_body.hpp>
+#include <hc/detail/kernel/grid_body.hpp>
 #include <hc/grid_launch_parm.hpp>
 
 #include <type_traits>

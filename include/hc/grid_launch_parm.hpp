@@ -3,7 +3,7 @@
 
 #include <hc/accelerator_view.hpp>
 #include <hc/atomic.hpp>
-#include <hc/detail/group_member.hpp>
+#include <hc/detail/abi/group_member.hpp>
 #include <hc/group_memory.hpp>
 
 #include <cstddef>

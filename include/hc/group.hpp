@@ -1,7 +1,7 @@
 // The phase form: a kernel that is written for a whole group.
 #pragma once
 
-#include <hc/detail/group_member.hpp>
+#include <hc/detail/abi/group_member.hpp>
 #include <hc/group_memory.hpp>
 #include <hc/index.hpp>
 

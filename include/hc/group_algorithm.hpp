@@ -2,7 +2,7 @@
 // compile, so <hc/hc.hpp> leaves this out.
 #pragma once
 
-#include <hc/detail/block_primitives.hpp>
+#include <hc/detail/group/block_primitives.hpp>
 #include <hc/grid_launch_parm.hpp>
 #include <hc/group.hpp>
 #include <hc/tiled_index.hpp>

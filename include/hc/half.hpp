@@ -1,7 +1,7 @@
 // A 16-bit floating-point number for every back end.
 #pragma once
 
-#include <hc/detail/half_bits.hpp>
+#include <hc/detail/math/half_bits.hpp>
 
 #include <concepts>
 #include <cstdint>

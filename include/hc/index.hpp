@@ -1,7 +1,7 @@
 // A position in an N-dimensional space.
 #pragma once
 
-#include <hc/detail/coordinates.hpp>
+#include <hc/detail/kernel/coordinates.hpp>
 
 namespace hc {
 

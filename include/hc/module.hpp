@@ -1,7 +1,7 @@
 // Kernels that were saved in a file by CMake's hc_add_module.
 #pragma once
 
-#include <hc/detail/module_abi.hpp>
+#include <hc/detail/abi/module_abi.hpp>
 #include <hc/exception.hpp>
 #include <hc/grid_launch.hpp>
 

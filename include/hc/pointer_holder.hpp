@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hc/detail/platform.hpp>
-#include <hc/detail/view_state.hpp>
+#include <hc/detail/abi/view_state.hpp>
 
 #include <type_traits>
 

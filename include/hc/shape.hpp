@@ -1,7 +1,7 @@
 // Tells a deep copy where the pointers of a type lead.
 #pragma once
 
-#include <hc/detail/present.hpp>
+#include <hc/detail/abi/present.hpp>
 
 #include <array>
 #include <concepts>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hc/atomic.hpp>
-#include <hc/detail/group_member.hpp>
+#include <hc/detail/abi/group_member.hpp>
 #include <hc/extent.hpp>
 #include <hc/group_memory.hpp>
 #include <hc/index.hpp>

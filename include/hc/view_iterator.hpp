@@ -1,8 +1,8 @@
 // An iterator over a view or an array.
 #pragma once
 
-#include <hc/detail/indexed_iterator.hpp>
-#include <hc/detail/view_base.hpp>
+#include <hc/detail/view/indexed_iterator.hpp>
+#include <hc/detail/view/view_base.hpp>
 
 #include <cstdint>
 #include <type_traits>

@@ -1,8 +1,8 @@
 // Votes and shuffles among the items of a group that run in lockstep.
 #pragma once
 
-#include <hc/detail/group_member.hpp>
-#include <hc/detail/wave.hpp>
+#include <hc/detail/abi/group_member.hpp>
+#include <hc/detail/group/wave.hpp>
 #include <hc/grid_launch_parm.hpp>
 #include <hc/tiled_index.hpp>
 

@@ -3,7 +3,7 @@
 
 #include "call.hpp"
 
-#include <hc/detail/present.hpp>
+#include <hc/detail/abi/present.hpp>
 
 #include <bit>
 #include <cstdint>

@@ -2,7 +2,7 @@
 
 #include "calls.hpp"
 #include "collectives.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "transfers.hpp"
 
 #include <climits>

@@ -1,7 +1,7 @@
 #include "collectives.hpp"
 
 #include "channel.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 #include <bit>

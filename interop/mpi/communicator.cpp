@@ -1,5 +1,5 @@
 // The public functions.
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "session.hpp"
 
 #include <hc/exception.hpp>

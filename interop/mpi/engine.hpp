@@ -2,7 +2,7 @@
 #pragma once
 
 #include "channel.hpp"
-#include "core/outside_service.hpp"
+#include "external/outside_service.hpp"
 
 #include <mutex>
 

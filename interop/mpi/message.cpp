@@ -1,7 +1,7 @@
 #include "message.hpp"
 
 #include "channel.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "engine.hpp"
 
 #include <hc/exception.hpp>

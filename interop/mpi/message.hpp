@@ -1,7 +1,7 @@
 // One send, receive or collective, from the call to its end.
 #pragma once
 
-#include "memory/outside_work.hpp"
+#include "external/outside_work.hpp"
 
 #include <hc/mpi.hpp>
 

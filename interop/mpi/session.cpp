@@ -1,9 +1,9 @@
 #include "session.hpp"
 
 #include "calls.hpp"
-#include "core/affinity.hpp"
-#include "core/placement.hpp"
-#include "core/text.hpp"
+#include "base/affinity.hpp"
+#include "queue/placement.hpp"
+#include "base/text.hpp"
 #include "module/report.hpp"
 
 #include <dlfcn.h>

@@ -2,7 +2,7 @@
 
 #include "calls.hpp"
 #include "channel.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace hc::detail::mpi {
 namespace {

@@ -1,7 +1,7 @@
 // How the parts of hc::root fail.
 #pragma once
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 #include <stdexcept>
 

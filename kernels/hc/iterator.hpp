@@ -1,7 +1,7 @@
 // Iterators that compute their elements.
 #pragma once
 
-#include <hc/detail/indexed_iterator.hpp>
+#include <hc/detail/view/indexed_iterator.hpp>
 #include <hc/detail/platform.hpp>
 
 #include <climits>

@@ -1,6 +1,6 @@
-#include "core/access.hpp"
-#include "core/registry.hpp"
-#include "core/text.hpp"
+#include "future/access.hpp"
+#include "queue/registry.hpp"
+#include "base/text.hpp"
 
 #include <hc/detail/amp_rules.hpp>
 #include <hc/exception.hpp>

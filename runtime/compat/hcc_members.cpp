@@ -1,5 +1,5 @@
-#include "core/access.hpp"
-#include "core/registry.hpp"
+#include "future/access.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/detail/hcc_members.hpp>
 

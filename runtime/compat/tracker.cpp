@@ -1,5 +1,5 @@
-#include "core/fork.hpp"
-#include "core/text.hpp"
+#include "base/fork.hpp"
+#include "base/text.hpp"
 
 #include <hc/detail/am_tracker.hpp>
 #include <hc/exception.hpp>

@@ -1,6 +1,6 @@
 #include "module/compatibility.hpp"
 
-#include "core/sanitizers.hpp"
+#include "base/sanitizers.hpp"
 
 #include <dlfcn.h>
 

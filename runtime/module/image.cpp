@@ -1,6 +1,6 @@
 #include "module/image.hpp"
 
-#include "core/shutdown.hpp"
+#include "queue/shutdown.hpp"
 #include "module/descriptor.hpp"
 #include "module/signature.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "module/module_file.hpp"
 
-#include <hc/detail/module_abi.hpp>
+#include <hc/detail/abi/module_abi.hpp>
 
 namespace hc::detail {
 

@@ -1,7 +1,7 @@
 // Reads and checks the file of a module. docs/modules.md has the format.
 #pragma once
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 #include <hc/exception.hpp>
 

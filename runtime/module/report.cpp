@@ -1,7 +1,7 @@
 #include "module/report.hpp"
 
-#include "core/access.hpp"
-#include "core/device.hpp"
+#include "future/access.hpp"
+#include "device/device.hpp"
 
 namespace hc::detail::report {
 

@@ -1,7 +1,7 @@
 // What hc-info asks of the library beyond its public interface. The two are always of one release.
 #pragma once
 
-#include "core/settings.hpp"
+#include "base/settings.hpp"
 #include "module/module_file.hpp"
 
 #include <hc/accelerator.hpp>

@@ -1,6 +1,6 @@
 #include "module/signature.hpp"
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 #include <cxxabi.h>
 

@@ -1,7 +1,7 @@
 // Spells and compares the parameters of kernels.
 #pragma once
 
-#include <hc/detail/module_abi.hpp>
+#include <hc/detail/abi/module_abi.hpp>
 
 #include <string>
 

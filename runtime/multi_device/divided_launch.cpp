@@ -1,11 +1,11 @@
 #include "multi_device/divided_launch.hpp"
 
-#include "core/query.hpp"
-#include "core/registry.hpp"
-#include "core/text.hpp"
-#include "memory/refuse.hpp"
+#include "launch/query.hpp"
+#include "queue/registry.hpp"
+#include "base/text.hpp"
+#include "base/refuse.hpp"
 
-#include <hc/detail/division.hpp>
+#include <hc/detail/abi/division.hpp>
 #include <hc/exception.hpp>
 
 #include <algorithm>

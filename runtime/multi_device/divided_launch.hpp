@@ -1,7 +1,7 @@
 // Turns one launch into a command on each queue of a set.
 #pragma once
 
-#include "core/command.hpp"
+#include "queue/command.hpp"
 
 namespace hc::detail {
 

@@ -1,10 +1,10 @@
 // Sets of queues, and the share that each gets.
-#include "core/access.hpp"
-#include "core/command.hpp"
-#include "core/registry.hpp"
-#include "core/text.hpp"
+#include "future/access.hpp"
+#include "queue/command.hpp"
+#include "queue/registry.hpp"
+#include "base/text.hpp"
 
-#include <hc/detail/division.hpp>
+#include <hc/detail/abi/division.hpp>
 #include <hc/exception.hpp>
 
 #include <algorithm>

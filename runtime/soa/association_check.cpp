@@ -1,7 +1,7 @@
-#include "core/registry.hpp"
-#include "memory/storage.hpp"
+#include "queue/registry.hpp"
+#include "coherence/storage.hpp"
 
-#include <hc/detail/association_check.hpp>
+#include <hc/detail/abi/association_check.hpp>
 #include <hc/future.hpp>
 #include <hc/when.hpp>
 

@@ -1,9 +1,9 @@
 // The arithmetic and the messages of structures of arrays.
-#include "core/text.hpp"
-#include "memory/refuse.hpp"
-#include "memory/room.hpp"
+#include "base/text.hpp"
+#include "base/refuse.hpp"
+#include "allocation/room.hpp"
 
-#include <hc/detail/soa_checks.hpp>
+#include <hc/detail/abi/soa_checks.hpp>
 #include <hc/exception.hpp>
 
 #include <algorithm>

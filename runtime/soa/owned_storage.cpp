@@ -1,7 +1,7 @@
 // The storage of a collection.
-#include "core/registry.hpp"
-#include "core/thread_context.hpp"
-#include "memory/view_uses.hpp"
+#include "queue/registry.hpp"
+#include "base/thread_context.hpp"
+#include "coherence/view_uses.hpp"
 
 #include <hc/exception.hpp>
 #include <hc/profile.hpp>

@@ -22,7 +22,7 @@ find_program(HC_CLANGD NAMES clangd-22 clangd-19)
 mark_as_advanced(HC_CLANGD)
 if(HC_CLANGD AND CMAKE_EXPORT_COMPILE_COMMANDS)
   # One source for the GPU compiler, and one with a header that GCC has precompiled.
-  foreach(source test/support/kernels.cpp runtime/hip/status.cpp)
+  foreach(source test/support/kernels.cpp runtime/backends/hip/status.cpp)
     get_filename_component(name ${source} NAME_WE)
     add_test(NAME clangd.${name} COMMAND ${HC_CLANGD} --compile-commands-dir=${PROJECT_BINARY_DIR} --clang-tidy=false
                                          --check=${PROJECT_SOURCE_DIR}/${source} --check-lines=1)

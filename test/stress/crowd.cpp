@@ -1,5 +1,5 @@
 // Many threads build random graphs of work, in which each piece signs its own slot of a ledger.
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "stress.hpp"
 
 #include <hc/hc.hpp>

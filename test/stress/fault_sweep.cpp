@@ -1,6 +1,6 @@
 // Runs the workload once for each call that is made to fail.
 #include "control.hpp"
-#include "core/text.hpp"
+#include "base/text.hpp"
 #include "stress.hpp"
 
 #include <sys/wait.h>

@@ -1,4 +1,4 @@
-#include "memory/storage.hpp"
+#include "coherence/storage.hpp"
 #include "support/gate.hpp"
 
 #include <hc/deep_copy.hpp>

@@ -1,8 +1,8 @@
 #include "control.hpp"
-#include "core/access.hpp"
-#include "core/queue.hpp"
-#include "core/text.hpp"
-#include "hip/hip_device.hpp"
+#include "future/access.hpp"
+#include "queue/queue.hpp"
+#include "base/text.hpp"
+#include "backends/hip/hip_device.hpp"
 #include "stress.hpp"
 
 #include <hc/memory_pool.hpp>

@@ -1,5 +1,5 @@
-#include "core/pending_work.hpp"
-#include "core/text.hpp"
+#include "queue/pending_work.hpp"
+#include "base/text.hpp"
 #include "stress.hpp"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
 // C99's maths and its GPU extensions, for half, float and double.
 #pragma once
 
-#include <hc/detail/math_native.hpp>
-#include <hc/detail/math_operands.hpp>
+#include <hc/detail/math/math_native.hpp>
+#include <hc/detail/math/math_operands.hpp>
 
 #include <cmath>
 #include <concepts>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hc/array_view.hpp>
-#include <hc/detail/division.hpp>
+#include <hc/detail/abi/division.hpp>
 
 #include <type_traits>
 

@@ -2,7 +2,7 @@
 // is that of `when_all` over the parts. A group beyond any queue's limits throws before a part is queued.
 #pragma once
 
-#include <hc/detail/division.hpp>
+#include <hc/detail/abi/division.hpp>
 #include <hc/grid_launch.hpp>
 #include <hc/multi_device/queue_set.hpp>
 #include <hc/parallel_for_each.hpp>

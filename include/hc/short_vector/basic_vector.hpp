@@ -1,8 +1,8 @@
 // The template behind every short vector.
 #pragma once
 
-#include <hc/detail/clamped_float.hpp>
-#include <hc/detail/vector_components.hpp>
+#include <hc/detail/math/clamped_float.hpp>
+#include <hc/detail/math/vector_components.hpp>
 #include <hc/half.hpp>
 
 #include <concepts>

@@ -4,7 +4,7 @@
 #include <hc/algorithm/scan.hpp>
 #include <hc/array_view.hpp>
 #include <hc/atomic_functions.hpp>
-#include <hc/detail/association_check.hpp>
+#include <hc/detail/abi/association_check.hpp>
 #include <hc/parallel_for_each.hpp>
 #include <hc/soa/assemble.hpp>
 #include <hc/soa/view.hpp>

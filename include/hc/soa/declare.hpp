@@ -1,8 +1,8 @@
 // Declares the fields of a structure of arrays.
 #pragma once
 
-#include <hc/detail/soa_fields.hpp>
-#include <hc/detail/soa_macros.hpp>
+#include <hc/detail/soa/soa_fields.hpp>
+#include <hc/detail/soa/soa_macros.hpp>
 
 /// At namespace or class scope. `name` becomes a plain structure with one member for each column: the value
 /// of a row, and the first argument of `collection`, `soa::view` and `soa::layout`. It takes up to 250

@@ -1,8 +1,8 @@
 // What kernels take to reach a structure of arrays.
 #pragma once
 
-#include <hc/detail/coordinates.hpp>
-#include <hc/detail/soa_columns.hpp>
+#include <hc/detail/kernel/coordinates.hpp>
+#include <hc/detail/soa/soa_columns.hpp>
 #include <hc/index.hpp>
 #include <hc/soa/declare.hpp>
 #include <hc/soa/options.hpp>

@@ -3,7 +3,7 @@
 
 #include <hc/algorithm/reduce.hpp>
 #include <hc/detail/algorithm_launch.hpp>
-#include <hc/detail/division.hpp>
+#include <hc/detail/abi/division.hpp>
 #include <hc/detail/known_operations.hpp>
 
 #include <type_traits>

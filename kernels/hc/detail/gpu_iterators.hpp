@@ -1,7 +1,7 @@
 // Sources, sinks and operations as rocPRIM and CUB take them.
 #pragma once
 
-#include <hc/detail/indexed_iterator.hpp>
+#include <hc/detail/view/indexed_iterator.hpp>
 #include <hc/detail/steps.hpp>
 #include <hc/iterator.hpp>
 

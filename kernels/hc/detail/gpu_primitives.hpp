@@ -3,7 +3,7 @@
 
 #include <hc/atomic_functions.hpp>
 #include <hc/detail/algorithm_errors.hpp>
-#include <hc/detail/gpu_entry.hpp>
+#include <hc/detail/kernel/gpu_entry.hpp>
 #include <hc/detail/gpu_iterators.hpp>
 #include <hc/detail/gpu_library.hpp>
 #include <hc/detail/gpu_reduce.hpp>
@@ -11,7 +11,7 @@
 #include <hc/detail/known_operations.hpp>
 #include <hc/detail/merge_path.hpp>
 #include <hc/detail/nan_order.hpp>
-#include <hc/detail/routine.hpp>
+#include <hc/detail/abi/routine.hpp>
 #include <hc/detail/steps.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // C++ AMP's index and extent.
 #pragma once
 
-#include <hc/detail/coordinates.hpp>
+#include <hc/detail/kernel/coordinates.hpp>
 #include <hc/extent.hpp>
 #include <hc/index.hpp>
 

@@ -1,7 +1,7 @@
 // The arithmetic helpers of C++ AMP's `direct3d` namespace.
 #pragma once
 
-#include <hc/detail/bits.hpp>
+#include <hc/detail/math/bits.hpp>
 #include <hc/detail/old_markers.hpp>
 
 #include <cmath>

@@ -1,7 +1,7 @@
 // Including this lets kernels capture arrays by reference, in the whole program.
 #pragma once
 
-#include <hc/detail/array_loan.hpp>
+#include <hc/detail/abi/array_loan.hpp>
 
 namespace hc::detail {
 

@@ -1,0 +1,74 @@
+// Binds a lambda or a functor to an extent, tiled or not.
+#pragma once
+
+#include <hc/detail/abi/grid.hpp>
+#include <hc/extent.hpp>
+#include <hc/index.hpp>
+#include <hc/tiled_extent.hpp>
+#include <hc/tiled_index.hpp>
+
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+namespace hc::detail {
+
+template <int N, class Kernel>
+struct extent_body {
+  static_assert(std::is_class_v<Kernel>, "the kernel must be a lambda or a functor, not a function pointer");
+
+  static constexpr bool has_wide_rows = false;
+  static constexpr int argument_count = 0;
+  static const void* pointer_argument(const void* /*body*/, int /*position*/) { return nullptr; }
+  static std::span<const int> extents(const void* body) {
+    return {&static_cast<extent_body*>(const_cast<void*>(body))->domain[0], N};
+  }
+
+  extent<N> domain;
+  Kernel kernel;
+};
+
+/// The last two dimensions of the extent are the grid's first two; the others share its third.
+template <int N, class Kernel>
+struct untiled_body : extent_body<N, Kernel> {
+  static constexpr int guarded_dimensions = N < 3 ? N : 3;
+  static constexpr bool has_groups = false;
+  static constexpr int launch_bound = usual_group_size;
+
+  HC_FN void operator()(const launch_shape& /*shape*/, const work_item& item) const {
+    index<N> position;
+    position[N - 1] = static_cast<int>(item.global[0]);
+    if constexpr (N >= 2) position[N - 2] = static_cast<int>(item.global[1]);
+    if constexpr (N >= 3) {
+      std::int64_t rest = item.global[2];
+      for (int d = N - 3; d > 0; --d) {
+        position[d] = static_cast<int>(rest % this->domain[d]);
+        rest /= this->domain[d];
+      }
+      position[0] = static_cast<int>(rest);
+    }
+    this->kernel(position);
+  }
+};
+
+template <int N, class Kernel>
+struct tiled_body : extent_body<N, Kernel> {
+  static constexpr int guarded_dimensions = N;
+  static constexpr bool has_groups = true;
+  static constexpr int launch_bound = no_launch_bound;
+
+  HC_FN HC_DETAIL_INLINE_CALLS_ON_GPU void operator()(const launch_shape& shape,
+                                                      const work_item& item) const {
+    tiled_index<N> position(shape, item);  // NOLINT(misc-const-correctness)
+    this->kernel(position);
+  }
+};
+
+/// The launch bound of a tiled kernel over that kind of domain.
+template <class Domain>
+inline constexpr int launch_bound_over = no_launch_bound;
+
+template <int... Sizes>
+inline constexpr int launch_bound_over<static_tiled_extent<Sizes...>> = launch_bound_of_tile<Sizes...>;
+
+}  // namespace hc::detail

@@ -1,0 +1,141 @@
+// The `checked` accelerators: the least forgiving GPU, on the CPU.
+#include "backends/checked/checked_stream.hpp"
+#include "backends/checked/execute.hpp"
+#include "backends/checked/residency.hpp"
+#include "queue/command.hpp"
+#include "device/device.hpp"
+#include "device/host_memory.hpp"
+#include "base/pages.hpp"
+#include "base/settings.hpp"
+#include "base/text.hpp"
+#include "allocation/heap.hpp"
+
+#include <hc/exception.hpp>
+
+#include <atomic>
+#include <cstring>
+
+namespace hc::detail {
+namespace {
+
+using checked::poison_byte;
+using checked::residency;
+
+class checked_device final : public device {
+ public:
+  explicit checked_device(accelerator_info facts) : device(backend::checked, std::move(facts)) {}
+
+  ref<stream> create_stream(queue_priority /*priority*/) override {
+    return make_ref<checked::checked_stream>();
+  }
+
+  void prepare(command& next) override {
+    if (auto* const launch = std::get_if<launch_work>(&next.task())) {
+      prepare_launch(next, *launch);
+    } else if (const auto* fill = std::get_if<fill_work>(&next.task())) {
+      const std::string problem = why_unreachable(fill->destination);
+      if (!problem.empty()) throw runtime_exception(text(next.description(), ": the destination ", problem));
+    }
+  }
+
+  kernel_needs needs_of(const std::string& operation, const kernel_code& code) override {
+    if (code.body.size > max_gpu_argument_bytes) refuse_size(operation, code);
+    return device::needs_of(operation, code);
+  }
+
+  bool reaches(const void* pointer) override {
+    if (!heap::instance().find(pointer)) return false;
+    const std::string problem = why_unreachable(pointer);
+    if (!problem.empty())
+      throw runtime_exception(text("an algorithm on ", info().name, ": a range ", problem));
+    return true;
+  }
+
+  void* allocate(std::size_t bytes, memory kind) override {
+    if (kind == memory::device ? !reserve(bytes) : bytes > physical_memory_bytes()) return nullptr;
+    void* const block = allocate_on_host(bytes);
+    if (block != nullptr && kind == memory::shared) residency::instance().add(block, bytes);
+    if (block != nullptr) {
+      prefer_huge_pages(block, bytes);
+      return std::memset(block, poison_byte, bytes);
+    }
+    if (kind == memory::device) used_bytes_ -= bytes;
+    return nullptr;
+  }
+
+  void free(void* allocation, std::size_t bytes, memory kind) noexcept override {
+    if (kind == memory::shared) residency::instance().remove(allocation);
+    std::memset(allocation, poison_byte, bytes);
+    // Keeps the compiler from dropping stores to memory that is about to be freed.
+    asm volatile("" : : "r"(allocation) : "memory");
+    std::free(allocation);
+    if (kind == memory::device) used_bytes_ -= bytes;
+  }
+
+  void advise(const void* start, std::size_t /*bytes*/, memory /*kind*/, advice use) override {
+    residency::instance().advise(start, use);
+  }
+
+  void set_priority(const void* start, std::size_t /*bytes*/, memory_priority priority) override {
+    residency::instance().set_priority(start, priority);
+  }
+
+  device* location_of(const void* pointer, device& host) override {
+    device* const place = residency::instance().location_of(pointer);
+    return place != nullptr ? place : &host;
+  }
+
+ private:
+  [[noreturn]] static void refuse_size(const std::string& operation, const kernel_code& code) {
+    throw unsupported_feature(text(operation, ": arguments or captures of ", code.body.size,
+                                   " bytes exceed the limit of ", max_gpu_argument_bytes));
+  }
+
+  void prepare_launch(command& next, launch_work& launch) const {
+    if (launch.code->body.size > max_gpu_argument_bytes) refuse_size(next.description(), *launch.code);
+    choose_gpu_group(launch.shape, most_items_of(*launch.code, info().max_group_size), launch.part);
+    for (int position = 0; position < launch.code->argument_count; ++position) {
+      const std::string problem = why_unreachable(launch.code->pointer_argument(launch.body, position));
+      if (problem.empty()) continue;
+      return next.doom(make_failure(
+          runtime_exception(text(next.description(), ": argument ", position + 1, " after lp ", problem))));
+    }
+  }
+
+  /// Empty if a GPU could use the pointer.
+  std::string why_unreachable(const void* pointer) const {
+    if (pointer == nullptr) return {};
+    const auto known = heap::instance().find(pointer);
+    if (!known)
+      return text("(", pointer, ") is out of a GPU's reach: it is not from hc::allocate, or was freed");
+    if (known->kind != memory::device || known->owner == this) return {};
+    return text("(", pointer, ") is out of this GPU's reach: it is device memory of ",
+                known->owner->info().name);
+  }
+
+  bool reserve(std::size_t bytes) noexcept {
+    std::size_t used = used_bytes_.load();
+    do {
+      if (bytes > info().memory_bytes - used) return false;
+    } while (!used_bytes_.compare_exchange_weak(used, used + bytes));
+    return true;
+  }
+
+  std::atomic<std::size_t> used_bytes_ = 0;
+};
+
+}  // namespace
+
+device& make_checked_device(int ordinal) {
+  return *new checked_device({.name = ordinal == 0 ? "checked" : text("checked:", ordinal),
+                              .description = "The least forgiving GPU, on the CPU",
+                              .supports_prefetch = true,
+                              .compute_units = 1,
+                              .wavefront_size = process_settings().wavefront,
+                              .max_group_size = 1024,
+                              .max_group_dim = {1024, 1024, 64},
+                              .max_group_memory_bytes = std::size_t{48} << 10,
+                              .memory_bytes = process_settings().check_memory_bytes});
+}
+
+}  // namespace hc::detail

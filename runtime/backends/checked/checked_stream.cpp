@@ -1,0 +1,99 @@
+#include "backends/checked/checked_stream.hpp"
+
+#include "backends/checked/execute.hpp"
+#include "base/shuffle.hpp"
+#include "base/settings.hpp"
+#include "base/user_code.hpp"
+
+namespace hc::detail::checked {
+namespace {
+
+std::uint64_t seed_of(const command& next) {
+  return mix(process_settings().check_seed, next.in_stream.sequence);
+}
+
+/// Between a quarter of the setting and all of it.
+ticks delay_of(const command& next) {
+  const ticks most = process_settings().check_delay;
+  return most - static_cast<ticks>(seed_of(next) % static_cast<std::uint64_t>(most * 3 / 4 + 1));
+}
+
+void run(command& next) noexcept {
+  failure_ptr failed;
+  const ticks began = now();
+  try {
+    const user_code_scope running(next.mode());
+    execute(next, seed_of(next));
+  } catch (...) {
+    failed = current_failure();
+  }
+  next.finish({began, now()}, failed);
+}
+
+}  // namespace
+
+checked_stream::checked_stream() {
+  start_thread("hc-checked", [state = state_] { state->serve(); });
+}
+
+checked_stream::~checked_stream() {
+  const std::lock_guard guard(state_->mutex);
+  state_->is_closed = true;
+  state_->changed.notify_one();
+}
+
+void checked_stream::submit(command& next) noexcept {
+  const std::lock_guard guard(state_->mutex);
+  state_->commands.push(next);
+  next.in_stream.due = now() + delay_of(next);
+  if (state_->commands.first() == &next) state_->changed.notify_one();
+}
+
+ref<command> checked_stream::last() noexcept {
+  const std::lock_guard guard(state_->mutex);
+  return ref<command>(state_->commands.last());
+}
+
+ref<node> checked_stream::help(command& awaited) {
+  std::unique_lock guard(state_->mutex);
+  if (awaited.is_ready()) return nullptr;
+  if (awaited.in_stream.sequence > state_->awaited_sequence) {
+    state_->awaited_sequence = awaited.in_stream.sequence;
+    state_->changed.notify_one();
+  }
+  const ref<command> first(state_->commands.first());
+  if (node* const blocker = state_->is_running ? nullptr : first->blocker()) return ref<node>(blocker);
+  guard.unlock();
+  first->sleep_until_ready();
+  return nullptr;
+}
+
+void checked_stream::shared_state::serve() noexcept {
+  std::unique_lock guard(mutex);
+  for (;;) {
+    changed.wait(guard, [this] { return is_closed || commands.first() != nullptr; });
+    if (is_closed) return;
+    command& next = *commands.first();
+    while (node* const blocker = next.blocker()) {
+      guard.unlock();
+      blocker->sleep_until_ready();
+      guard.lock();
+    }
+    if (now() < next.in_stream.due) {
+      const std::chrono::steady_clock::time_point due{std::chrono::nanoseconds(next.in_stream.due)};
+      changed.wait_until(guard, due, [&] { return awaited_sequence >= next.in_stream.sequence; });
+    }
+    is_running = true;
+    guard.unlock();
+    run(next);
+
+    guard.lock();
+    is_running = false;
+    ref<command> finished = commands.pop();
+    guard.unlock();
+    finished = nullptr;
+    guard.lock();
+  }
+}
+
+}  // namespace hc::detail::checked

@@ -1,0 +1,41 @@
+// A stream whose commands start late.
+#pragma once
+
+#include "device/operation_list.hpp"
+#include "device/device.hpp"
+
+#include <condition_variable>
+#include <mutex>
+
+namespace hc::detail::checked {
+
+/// Has a thread of its own. A wait ends the delay of the awaited commands and of no others, so that work
+/// which a program forgot to wait for is as late as it can be.
+class checked_stream final : public stream {
+ public:
+  /// Throws if no thread can be started.
+  checked_stream();
+
+  void submit(command& next) noexcept override;
+  ref<command> last() noexcept override;
+  ref<node> help(command& awaited) override;
+
+ private:
+  /// Outlives the stream, whose last owner may be a command that the thread has just finished.
+  struct shared_state {
+    std::mutex mutex;
+    std::condition_variable changed;
+    command_list commands;
+    std::uint64_t awaited_sequence = 0;
+    bool is_running = false;  ///< The first command is past its blockers and its delay.
+    bool is_closed = false;
+
+    void serve() noexcept;
+  };
+
+  ~checked_stream() override;
+
+  const std::shared_ptr<shared_state> state_ = std::make_shared<shared_state>();
+};
+
+}  // namespace hc::detail::checked

@@ -1,0 +1,104 @@
+#include "backends/checked/execute.hpp"
+
+#include "backends/checked/group_checks.hpp"
+#include "backends/checked/group_order.hpp"
+#include "backends/checked/race_detection.hpp"
+#include "backends/checked/residency.hpp"
+#include "base/shuffle.hpp"
+#include "queue/queue.hpp"
+#include "base/text.hpp"
+#include "base/thread_context.hpp"
+#include "launch/routine.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace hc::detail::checked {
+namespace {
+
+/// Each item of the phase form has whole `per_item` arrays on its stack here, and sanitizers enlarge frames.
+constinit workspace_pool workspaces(std::size_t{2} << 20);
+
+/// For a kernel that cannot wait, and so needs no fibers.
+void run_plain_group(const launch_work& launch, const triple& group, std::uint64_t seed) {
+  const launch_shape& shape = launch.shape;
+  triple origin;
+  triple sizes;
+  for (int d = 0; d < 3; ++d) {
+    origin[d] = group[d] * shape.group[d];
+    sizes[d] = std::min<std::int64_t>(shape.group[d], shape.grid[d] - origin[d]);
+  }
+  const std::int64_t items = sizes[0] * sizes[1] * sizes[2];
+  const shuffle order(items, seed);
+  work_item item = {};
+  try {
+    for (std::int64_t turn = 0; turn < items; ++turn) {
+      const triple local = position_in(sizes, order[turn]);
+      for (int d = 0; d < 3; ++d) item.global[d] = origin[d] + local[d];
+      launch.code->run_checked(launch.body, shape, item);
+    }
+  } catch (const kernel_violation& violation) {
+    throw located_violation{
+        text("item ", describe_position(launch, std::to_array(item.global)), ": ", violation.what())};
+  }
+}
+
+void run_groups(const launch_work& launch, const group_order& order) {
+  if (run_detecting_races(launch, order, workspaces)) return;
+  const checked_scope inside;
+  if (launch.code->has_groups) {
+    workspace_pool::loan loan(workspaces);
+    group_checker checker(launch, loan, nullptr);
+    for (std::int64_t turn = 0; turn < order.count(); ++turn)
+      checker.run(order.group(turn), order.seed(turn));
+  } else {
+    for (std::int64_t turn = 0; turn < order.count(); ++turn)
+      run_plain_group(launch, order.group(turn), order.seed(turn));
+  }
+}
+
+void run_kernel(const command& next, const launch_work& launch, std::uint64_t seed) {
+  for (int position = 0; position < launch.code->argument_count; ++position) {
+    residency::instance().touch(launch.code->pointer_argument(launch.body, position),
+                                next.owner().accelerator());
+  }
+  next.begin_on_checked();
+  try {
+    run_groups(launch, group_order(launch.shape, launch.part, seed));
+  } catch (const located_violation& violation) {
+    throw runtime_exception(text(next.description(), ", ", violation.text));
+  }
+}
+
+void run_routine(const command& next, const routine_work& steps, std::uint64_t seed) {
+  try {
+    steps.state->run_checked(steps.body, seed);
+  } catch (const kernel_violation& violation) {
+    throw runtime_exception(text(next.description(), ": ", violation.what()));
+  }
+}
+
+}  // namespace
+
+void execute(const command& next, std::uint64_t seed) {
+  const work& task = next.task();
+  if (const auto* launch = std::get_if<launch_work>(&task)) {
+    run_kernel(next, *launch, seed);
+  } else if (const auto* steps = std::get_if<routine_work>(&task)) {
+    run_routine(next, *steps, seed);
+  } else if (const auto* copy = std::get_if<copy_work>(&task)) {
+    copy_on_host(*copy);
+  } else if (const auto* list = std::get_if<copy_list_work>(&task)) {
+    std::ranges::for_each(list->copies, copy_on_host);
+  } else if (const auto* fill = std::get_if<fill_work>(&task)) {
+    fill_on_host(*fill, 0, fill->bytes);
+  } else if (const auto* hint = std::get_if<prefetch_work>(&task)) {
+    residency::instance().prefetch(hint->memory, hint->bytes,
+                                   hint->to_host ? nullptr : &next.owner().accelerator());
+  } else if (const auto* unwanted = std::get_if<discard_work>(&task)) {
+    std::memset(unwanted->memory, poison_byte, unwanted->bytes);
+  }
+}
+
+}  // namespace hc::detail::checked

@@ -1,0 +1,71 @@
+// The `cpu` and `host` accelerators.
+#include "queue/command.hpp"
+#include "device/device.hpp"
+#include "device/host_memory.hpp"
+#include "base/pages.hpp"
+#include "base/settings.hpp"
+#include "backends/cpu/cpu_stream.hpp"
+#include "threads/fibers/workspace.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <string>
+
+namespace hc::detail {
+namespace {
+
+class cpu_device final : public device {
+ public:
+  explicit cpu_device(accelerator_info facts) : device(backend::cpu, std::move(facts)) {}
+
+  ref<stream> create_stream(queue_priority priority) override { return make_ref<cpu::cpu_stream>(priority); }
+
+  /// Groups of one item leave the pool free to cut the grid anywhere.
+  void prepare(command& next) override {
+    auto* const launch = std::get_if<launch_work>(&next.task());
+    if (launch != nullptr && launch->shape.group[0] == 0) std::ranges::fill(launch->shape.group, 1);
+  }
+
+  void* allocate(std::size_t bytes, memory /*kind*/) override { return allocate_on_host(bytes); }
+  void free(void* allocation, std::size_t /*bytes*/, memory /*kind*/) noexcept override {
+    std::free(allocation);
+  }
+
+  void advise(const void* start, std::size_t bytes, memory /*kind*/, advice use) override {
+    if (use == advice::huge_pages) advise_pages(start, bytes, MADV_HUGEPAGE);
+  }
+
+  void set_priority(const void* start, std::size_t bytes, memory_priority priority) override {
+    if (priority == memory_priority::low) advise_pages(start, bytes, MADV_COLD);
+  }
+};
+
+std::string processor_name() {
+  std::ifstream facts("/proc/cpuinfo");
+  for (std::string line; std::getline(facts, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+}  // namespace
+
+device& make_cpu_device() {
+  return *new cpu_device({.name = "cpu",
+                          .description = processor_name(),
+                          .supports_prefetch = true,
+                          .compute_units = process_settings().threads,
+                          .wavefront_size = process_settings().wavefront,
+                          .max_group_size = 1024,
+                          .max_group_dim = {1024, 1024, 1024},
+                          .max_group_memory_bytes = host_group_memory_bytes,
+                          .memory_bytes = physical_memory_bytes()});
+}
+
+device& make_host_device() {
+  return *new cpu_device(
+      {.name = "host", .description = "Host memory", .memory_bytes = physical_memory_bytes()});
+}
+
+}  // namespace hc::detail

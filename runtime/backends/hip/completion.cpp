@@ -1,0 +1,208 @@
+// The half of `hip_stream` that finds out which commands the GPU has completed, and finishes them.
+#include "queue/shutdown.hpp"
+#include "threads/thread_pool.hpp"
+#include "backends/hip/hip_device.hpp"
+#include "backends/hip/hip_stream.hpp"
+#include "backends/hip/status.hpp"
+#include "profile/profiler.hpp"
+#include "launch/routine.hpp"
+
+#include <algorithm>
+
+namespace hc::detail::hip {
+namespace {
+
+/// A waiter polls flat out for this long, as the drivers' own waits do, and then at a 64th of its wait.
+constexpr ticks eager_polling = 5 * millisecond;
+
+failure_ptr conclude(const work& task) noexcept try {
+  if (const auto* steps = std::get_if<routine_work>(&task)) steps->state->conclude(steps->body);
+  return nullptr;
+} catch (...) {
+  return current_failure();
+}
+
+}  // namespace
+
+ref<node> hip_stream::help(command& awaited) {
+  const thread_pool::sleep_scope absent;
+  for (ticks quiet_since = now(); !awaited.is_ready();) {
+    progress made = poll();
+    if (awaited.is_ready()) break;
+    if (made.blocker) return std::move(made.blocker);
+    const ticks time = now();
+    if (made.has_finished) quiet_since = time;
+    if (time - quiet_since < eager_polling) {
+      sched_yield();
+    } else {
+      awaited.sleep_until_ready(time + std::min((time - quiet_since) / 64, millisecond));
+    }
+  }
+  return nullptr;
+}
+
+bool hip_stream::has_ended(std::size_t position) {
+  std::unique_lock guard(mutex_);
+  hipEvent_t end = flights_[position].end;
+  guard.unlock();
+  return end == nullptr || has_completed(end);
+}
+
+/// After a fault. A driver that has lost the GPU answers with an error. One that failed a single call may run
+/// on, and write to memory that a failed command's owner would free.
+bool hip_stream::has_stopped() const noexcept { return handled(hipStreamQuery(native_)) != hipErrorNotReady; }
+
+/// Events complete in order, so a few queries settle a long backlog.
+void hip_stream::count_completed() {
+  std::unique_lock guard(mutex_);
+  std::size_t first_unfinished = issued_;
+  guard.unlock();
+  for (bool is_first_query = true; completed_ < first_unfinished; is_first_query = false) {
+    const std::size_t probe = is_first_query ? completed_ : (completed_ + first_unfinished) / 2;
+    if (device_.fault() ? has_stopped() : has_ended(probe)) {
+      completed_ = probe + 1;
+    } else {
+      first_unfinished = probe;
+    }
+  }
+}
+
+/// Synchronises with the last kernel among the completed flights from `first` on. It has ended, so the call
+/// waits for nothing, and only makes the driver print.
+void hip_stream::print_kernel_text(std::size_t first) {
+  if (first == completed_ || !device_.traits().printf_needs_synchronize || device_.fault()) return;
+  hipEvent_t end = nullptr;
+  std::unique_lock guard(mutex_);
+  for (std::size_t position = completed_; position > first && end == nullptr; --position) {
+    const flight& each = flights_[position - 1];
+    const work& task = each.work->task();
+    if (std::holds_alternative<launch_work>(task) || std::holds_alternative<routine_work>(task))
+      end = each.end;
+  }
+  guard.unlock();
+  if (end != nullptr) ignore(hipEventSynchronize(end));
+}
+
+hip_stream::progress hip_stream::poll() noexcept {
+  progress made;
+  // The last command's waiter may leave `main` while this is still restoring the thread's device.
+  const driver_call in_progress;
+  if (is_polled_.exchange(true, std::memory_order_acquire)) return made;
+  std::unique_lock look(mutex_);
+  const bool is_idle = flights_.empty();
+  const bool has_unissued = issued_ < flights_.size();
+  look.unlock();
+  if (is_idle) {
+    is_polled_.store(false, std::memory_order_release);
+    return made;
+  }
+  // Not for one that is being issued right now: the poll would wait for the driver's launch.
+  if (has_unissued && issue_mutex_.try_lock()) {
+    issue_mutex_.unlock();
+    made.blocker = issue();
+  }
+  std::optional<device_scope> current;
+  try {
+    if (!device_.fault()) current.emplace(device_.ordinal());
+    const std::size_t known = completed_;
+    count_completed();
+    print_kernel_text(known);
+  } catch (const driver_error& error) {
+    device_.report_fault(error);
+  }
+
+  for (; completed_ > 0; --completed_) {
+    std::unique_lock guard(mutex_);
+    flight& first = flights_.front();
+    if (node* const blocker = first.work->blocker()) {
+      made.blocker = ref<node>(blocker);
+      break;
+    }
+    first.work->in_stream.event = nullptr;
+    guard.unlock();
+    if (!has_migrated(first)) break;
+    finish_first(first);
+    made.has_finished = true;
+  }
+  is_polled_.store(false, std::memory_order_release);
+  return made;
+}
+
+/// Starts a prefetch that the stream has reached, and tells whether it is over. Later commands do not wait
+/// for it on the GPU, which is safe because a migration changes no data.
+bool hip_stream::has_migrated(flight& first) noexcept try {
+  if (device_.fault()) return true;
+  if (std::exchange(first.owes_prefetch, false))
+    first.migration = device_.prefetches().start(std::get<prefetch_work>(first.work->task()));
+  if (!first.migration.valid()) return true;
+  if (first.migration.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+  first.migration.get();
+  return true;
+} catch (const driver_error& error) {
+  first.failed = failure_of(*first.work, error);
+  return true;
+} catch (...) {
+  first.failed = current_failure();
+  return true;
+}
+
+time_span hip_stream::measure(flight& first, hipEvent_t end, bool is_last) noexcept {
+  const command& timed = *first.work;
+  const ticks present = now();
+  // With no handle left, nobody can ask for its times.
+  if (end == nullptr || device_.fault() || !(timed.has_handles() || profile::is_on()))
+    return {present, present};
+  try {
+    const time_span times =
+        device_.clock().measure(first.begins_at_previous_end ? previous_end_ : first.begin, end,
+                                std::max({timed.submitted_at(), last_end_, timed.unblocked_at()}),
+                                is_last && !may_hold_foreign_work_.load() ? native_ : nullptr);
+    last_end_ = times.end;
+    return times;
+  } catch (const driver_error& error) {
+    if (!first.failed) first.failed = std::make_shared<failure>(error.in("timing of " + timed.description()));
+    return {present, present};
+  }
+}
+
+void hip_stream::finish_first(flight& first) noexcept {
+  const auto work = ref<command>::adopt(first.work);
+  std::unique_lock guard(mutex_);
+  // From here on, only a command that is in flight already can begin at this event.
+  hipEvent_t end = std::exchange(first.end, nullptr);
+  const bool is_last = flights_.size() == 1;
+  guard.unlock();
+  const time_span times = work->is_timed() ? measure(first, end, is_last) : time_span();
+
+  // After a fault an event may still count as pending, so it cannot be used again.
+  if (const std::exception_ptr fault = device_.fault()) {
+    // Each queue reports it, and again for what was submitted since.
+    if (!fault_ || fault_->delivered.load()) fault_ = std::make_shared<failure>(fault);
+    first.failed = fault_;
+  } else {
+    device_.opening_events().give_back(first.begin);
+    device_.events(true).give_back(std::exchange(previous_end_, nullptr));
+    if (work->is_timed() && !is_last) {
+      previous_end_ = end;
+    } else {
+      device_.events(work->is_timed()).give_back(end);
+    }
+  }
+  if (!first.failed && !first.is_left_out) first.failed = conclude(work->task());
+  work->finish(times, first.failed);
+  // Garbage stays counted, since commands in flight may have passed it on.
+  if (first.has_unproven_input && !work->has_lost_data()) device_.unproven_inputs().fetch_sub(1);
+
+  guard.lock();
+  flights_.pop_front();
+  --issued_;
+  if (flights_.empty()) idle_since_ = now();
+}
+
+bool hip_stream::leave_monitor_if_idle(ticks time) noexcept {
+  const std::lock_guard guard(mutex_);
+  is_monitored_ = !flights_.empty() || idle_since_ > time;
+  return !is_monitored_;
+}
+
+}  // namespace hc::detail::hip

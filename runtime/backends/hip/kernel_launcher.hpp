@@ -1,0 +1,33 @@
+// Routines and launches on a GPU stream. The device must be current. Errors are `driver_error`.
+#pragma once
+
+#include "device/work.hpp"
+#include "backends/hip/api.hpp"
+
+#include <hc/detail/abi/routine.hpp>
+
+namespace hc::detail::hip {
+
+class hip_device;
+
+class stream_lane final : public gpu_lane {
+ public:
+  stream_lane(hip_device& owner, hipStream_t native) noexcept : device_(owner) { stream = native; }
+
+  /// Splits a grid that is beyond the hardware's limits.
+  void launch(const void* kernel, void* body, const launch_shape& shape) override {
+    launch(kernel, body, shape, {});
+  }
+  void launch(const void* kernel, void* body, const launch_shape& shape, const grid_part& share);
+  void check(int status, const char* call) override;
+
+  /// Staged ranges pass through pinned memory in stream callbacks, so that they keep the queue's order.
+  void enqueue(const routine_work& task);
+
+ private:
+  void copy_staged(const routine_work& task, bool is_upload);
+
+  hip_device& device_;
+};
+
+}  // namespace hc::detail::hip

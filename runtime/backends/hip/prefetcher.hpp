@@ -1,0 +1,40 @@
+// Prefetches for a driver whose own prefetch blocks the caller.
+#pragma once
+
+#include "device/work.hpp"
+#include "backends/hip/api.hpp"
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <mutex>
+
+namespace hc::detail::hip {
+
+/// Queues a prefetch between the host and a GPU, which must be current. Errors are `driver_error`.
+void prefetch_async(const prefetch_work& hint, int ordinal, hipStream_t stream);
+
+/// Makes the blocking call on a thread and a stream of its own, which it starts at the first prefetch. That
+/// stream holds no other work, so a call lasts only as long as the migration. Thread-safe.
+class prefetcher {
+ public:
+  explicit prefetcher(int ordinal) noexcept : ordinal_(ordinal) {}
+
+  /// The future is ready when the pages have moved, and may hold a `driver_error`. Throws if the thread
+  /// cannot start.
+  std::future<void> start(const prefetch_work& hint);
+
+ private:
+  void run() noexcept;
+  void migrate(const prefetch_work& hint);
+
+  const int ordinal_;
+  hipStream_t stream_ = nullptr;  ///< Belongs to the thread.
+
+  std::mutex mutex_;
+  std::condition_variable has_requests_;
+  std::deque<std::packaged_task<void()>> requests_;
+  bool has_thread_ = false;
+};
+
+}  // namespace hc::detail::hip

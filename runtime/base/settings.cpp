@@ -1,0 +1,104 @@
+#include "base/settings.hpp"
+
+#include "base/text.hpp"
+
+#include <hc/exception.hpp>
+
+#include <charconv>
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+
+namespace hc::detail {
+namespace {
+
+constinit std::atomic<int> default_threads = 0;
+
+struct variable_value {
+  const char* name;
+  std::string_view value;
+
+  [[noreturn]] void refuse(std::string_view expected) const {
+    throw runtime_exception(text(name, "='", value, "': expected ", expected));
+  }
+
+  static std::optional<std::uint64_t> parse(std::string_view digits) {
+    std::uint64_t number = 0;
+    const char* const last = digits.data() + digits.size();
+    const auto [end, error] = std::from_chars(last - digits.size(), last, number);
+    if (error != std::errc() || end != last) return std::nullopt;
+    return number;
+  }
+
+  std::uint64_t number(std::uint64_t least, std::uint64_t most) const {
+    const auto parsed = parse(value);
+    if (!parsed || *parsed < least || *parsed > most)
+      refuse(text("a whole number from ", least, " to ", most));
+    return *parsed;
+  }
+
+  bool is_on() const {
+    if (value != "0" && value != "1") refuse("0 or 1");
+    return value == "1";
+  }
+
+  std::size_t bytes() const {
+    const std::size_t unit = std::string_view("kKmMgG").find(value.back());
+    const bool has_unit = unit != std::string_view::npos;
+    const std::size_t shift = has_unit ? 10 * (unit / 2 + 1) : 0;
+    const auto parsed = parse(value.substr(0, value.size() - (has_unit ? 1 : 0)));
+    if (!parsed || *parsed == 0 || *parsed > SIZE_MAX >> shift)
+      refuse("a size such as 65536, 512K, 64M or 2G");
+    return *parsed << shift;
+  }
+};
+
+}  // namespace
+
+settings read_settings(const std::function<const char*(const char*)>& variable) {
+  const auto find = [&](const char* name) -> std::optional<variable_value> {
+    const char* const value = variable(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return variable_value{name, value};
+  };
+  settings read;
+  read.threads = default_threads.load();
+  if (const auto found = find("HC_DEVICE")) read.device = found->value;
+  if (const auto found = find("HC_THREADS")) read.threads = static_cast<int>(found->number(1, 4096));
+  if (const auto found = find("HC_PROFILE")) read.profile = found->is_on();
+  if (const auto found = find("HC_TRACE")) {
+    if (found->value == "0" || found->value == "1")
+      found->refuse("the path of a file, or nothing for no trace");
+    read.trace_path = found->value;
+  }
+  if (const auto found = find("HC_FAIL_ON_UNOBSERVED")) read.fails_on_unobserved = found->is_on();
+  if (const auto found = find("HC_CHECK_SEED")) read.check_seed = found->number(0, UINT64_MAX);
+  if (const auto found = find("HC_CHECK_DELAY")) {
+    read.check_delay = static_cast<ticks>(found->number(0, 10'000'000)) * microsecond;
+  }
+  if (const auto found = find("HC_CHECK_MEMORY")) read.check_memory_bytes = found->bytes();
+  if (const auto found = find("HC_WAVEFRONT")) {
+    if (found->value != "32" && found->value != "64") found->refuse("32 or 64");
+    read.wavefront = found->value == "32" ? 32 : 64;
+  }
+  if (const auto found = find("HC_MPI_GPU_AWARE")) read.mpi_gpu_aware = found->is_on();
+  if (read.threads == 0) read.threads = available_cores();
+  return read;
+}
+
+void set_default_threads(int threads) noexcept { default_threads.store(threads); }
+
+bool is_trace_wanted() noexcept {
+  static const char* const path = std::getenv("HC_TRACE");
+  static const bool is_set = path != nullptr && *path != '\0';
+  return is_set;
+}
+
+const settings& process_settings() {
+  // Like all the runtime's globals it is never destroyed, because static hc objects may outlive it.
+  static const settings& read =
+      *new settings(read_settings([](const char* name) { return std::getenv(name); }));
+  return read;
+}
+
+}  // namespace hc::detail

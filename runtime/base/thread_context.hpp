@@ -1,0 +1,61 @@
+// What user code the calling thread is in the middle of.
+#pragma once
+
+#include "base/fork.hpp"
+
+#include <hc/detail/abi/view_state.hpp>
+#include <hc/exception.hpp>
+
+#include <atomic>
+#include <string>
+#include <utility>
+
+namespace hc::detail {
+
+class free_order;
+class node;
+
+struct thread_context {
+  bool in_bookkeeping = false;
+  std::atomic<bool> is_asleep = false;  ///< In a wait, where it holds no lock. A signal handler reads it.
+  const node* continuation = nullptr;
+  free_order* order = nullptr;  ///< That continuation's.
+};
+
+inline constinit thread_local thread_context this_thread_context;
+
+/// What a check inside a kernel throws on `checked`, which adds the kernel and the item.
+struct kernel_violation : runtime_exception {
+  using runtime_exception::runtime_exception;
+};
+
+/// Marks the calling thread as running a kernel.
+class kernel_scope {
+ public:
+  kernel_scope() noexcept { this_thread_views.in_kernel = true; }
+  kernel_scope(const kernel_scope&) = delete;
+  kernel_scope& operator=(const kernel_scope&) = delete;
+  ~kernel_scope() { this_thread_views.in_kernel = false; }
+};
+
+/// Marks the calling thread as one that other work is waiting on, so that it must not wait itself.
+class bookkeeping_scope {
+ public:
+  bookkeeping_scope() noexcept : was_inside_(std::exchange(this_thread_context.in_bookkeeping, true)) {}
+  bookkeeping_scope(const bookkeeping_scope&) = delete;
+  bookkeeping_scope& operator=(const bookkeeping_scope&) = delete;
+  ~bookkeeping_scope() { this_thread_context.in_bookkeeping = was_inside_; }
+
+ private:
+  bool was_inside_;
+};
+
+/// A GPU could not do it, and on a CPU it could deadlock the pool. A forked child is refused too.
+inline void refuse_inside_kernel(const char* operation) {
+  refuse_if_locked_out(operation);
+  if (this_thread_views.in_kernel) {
+    throw runtime_exception(std::string(operation) + " inside a kernel: use a host continuation instead");
+  }
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,163 @@
+// The life of a view, and its explicit operations.
+#include "future/access.hpp"
+#include "queue/registry.hpp"
+#include "base/text.hpp"
+#include "base/thread_context.hpp"
+#include "coherence/host_access.hpp"
+#include "allocation/room.hpp"
+#include "coherence/view_uses.hpp"
+
+#include <hc/detail/abi/view_state.hpp>
+#include <hc/exception.hpp>
+
+namespace hc::detail {
+namespace {
+
+ref<storage> new_storage(const char* operation, std::size_t count, std::size_t element_bytes) {
+  refuse_inside_kernel(operation);
+  begin_use(operation);
+  return make_ref<storage>(bytes_of(operation, count, element_bytes));
+}
+
+void make_source(replica& users_memory) {
+  users_memory.owner.has_source = true;
+  users_memory.is_fixed = true;
+  users_memory.state.update(users_memory.window(), [](run_state& state) { state.is_valid = true; });
+}
+
+run_list runs_of(const view_link& link, const view_shape& shape) {
+  run_list runs;
+  list_runs(link.offset, shape, runs);
+  return runs;
+}
+
+completion_future use_on(queue& user, storage& data, const view_link& link, const view_shape& shape,
+                         use_mode mode) {
+  auto uses = std::make_unique<view_uses>();
+  uses->add(data, link.offset, shape, place_for(user.accelerator()), mode);
+  return submit_marker(user, std::move(uses));
+}
+
+}  // namespace
+
+view_link view_over_host(const void* source, std::size_t count, std::size_t element_bytes) {
+  void* const start = const_cast<void*>(source);
+  if (this_thread_views.in_kernel) {
+    return {.record = this_thread_views.in_checked_kernel ? view_link::bare_and_checked : view_link::bare,
+            .data = start};
+  }
+  ref<storage> data = new_storage("array_view", count, element_bytes);
+  if (source == nullptr && count != 0)
+    throw runtime_exception(text("array_view: the source of ", count, " elements is null"));
+  data->host.data = static_cast<std::byte*>(start);
+  make_source(data->host);
+  return storage::first_view_of(std::move(data));
+}
+
+view_link view_without_source(std::size_t count, std::size_t element_bytes) {
+  return storage::first_view_of(new_storage("array_view", count, element_bytes));
+}
+
+view_link view_of_new_array(std::size_t count, std::size_t element_bytes, const accelerator_view& home,
+                            const accelerator_view* staged_for, void* borrowed) {
+  ref<storage> data = new_storage("array", count, element_bytes);
+  data->home = ref<queue>(&queue_of(home));
+  if (staged_for != nullptr) data->pinned_for = &queue_of(*staged_for).accelerator();
+  device* const place = data->home_place = place_for(data->home->accelerator());
+  if (borrowed == nullptr) {
+    allocate_at_home(*data);
+  } else if (place == nullptr) {
+    data->host.data = static_cast<std::byte*>(borrowed);
+    make_source(data->host);
+  } else {
+    const std::lock_guard guard(coherence_mutex());
+    make_source(data->add_replica(*place, data->whole(), static_cast<std::byte*>(borrowed), nullptr));
+  }
+  return storage::first_view_of(std::move(data));
+}
+
+void retain_view(std::uintptr_t record) noexcept {
+  storage::of(record).views.fetch_add(1, std::memory_order_relaxed);
+}
+
+std::uintptr_t source_of_view(std::uintptr_t record) noexcept {
+  const storage& data = storage::of(record);
+  return data.has_source ? reinterpret_cast<std::uintptr_t>(data.host.data) : 0;
+}
+
+void drop_view(std::uintptr_t record) noexcept {
+  if (is_locked_out()) return;
+  storage& data = storage::of(record);
+  if (data.views.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (data.has_source) write_back(data);
+  data.release();
+}
+
+completion_future synchronize_view(const view_link& link, const view_shape& shape,
+                                   const accelerator_view* target) {
+  storage& data = storage::of(link, "synchronize");
+  if (target != nullptr) return use_on(queue_of(*target), data, link, shape, use_mode::read);
+  if (data.home) return use_on(*data.home, data, link, shape, use_mode::read);
+  // A queue of its own, on which it stands behind nothing else.
+  const accelerator_view own = access::accelerator_of(host_queue().accelerator()).create_view();
+  return use_on(queue_of(own), data, link, shape, use_mode::read);
+}
+
+void synchronize_view_now(const view_link& link, const view_shape& shape) {
+  storage& data = storage::of(link, "synchronize");
+  if (data.home_place != nullptr) return synchronize_view(link, shape, nullptr).get();
+  deliver_if(acquire_on_host(data, runs_of(link, shape), false, "synchronize"));
+}
+
+void discard_view(const view_link& link, const view_shape& shape) {
+  storage& data = storage::of(link, "discard_data");
+  const run_list runs = runs_of(link, shape);
+  const std::lock_guard guard(coherence_mutex());
+  data.for_each_replica([&](replica& each) { invalidate(each, runs); });
+  data.end_epoch();
+}
+
+void refresh_view(const view_link& link, const view_shape& shape) {
+  storage& data = storage::of(link, "refresh");
+  const run_list runs = runs_of(link, shape);
+  const std::lock_guard guard(coherence_mutex());
+  // Only memory whose address the user has can have been changed directly. An array's `data()` gives that
+  // of the host.
+  data.for_each_replica([&](replica& source) {
+    const bool is_exposed = source.is_fixed || (data.home && &source == &data.host);
+    if (!is_exposed || source.place != data.home_place) return;
+    invalidate(source, runs);
+    invalidate_others(source, runs);
+    for (const byte_range run : runs)
+      source.state.update(run, [](run_state& state) { state.is_valid = true; });
+  });
+  data.end_epoch();
+}
+
+void* expose_view(const view_link& link, const view_shape& shape) {
+  storage& data = storage::of(link, "accelerator_pointer");
+  if (data.bytes == 0) return nullptr;
+  device* const place = data.home_place;
+  if (place == nullptr) {
+    deliver_if(acquire_on_host(data, runs_of(link, shape), shape.writes));
+    const std::lock_guard guard(coherence_mutex());
+    data.host.is_fixed = true;
+    return data.host.address_of(link.offset);
+  }
+  const replica& fixed = fix_replica(data, *place);
+  use_on(*data.home, data, link, shape, shape.writes ? use_mode::read_write : use_mode::read).get();
+  return fixed.address_of(link.offset);
+}
+
+accelerator_view home_of_view(const view_link& link) {
+  const storage& data = storage::of(link, "get_source_accelerator_view");
+  return access::adopt(*ref<queue>(data.home ? data.home.get() : &host_queue()).detach());
+}
+
+void set_view_priority(const view_link& link, memory_priority priority) {
+  storage& data = storage::of(link, "set_priority");
+  const std::lock_guard guard(coherence_mutex());
+  data.priority = priority;
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,70 @@
+#include "device/work.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <numeric>
+
+namespace hc::detail {
+
+int most_items_of(const kernel_code& code, int limit) noexcept {
+  return code.launch_bound == no_launch_bound ? limit : std::min(code.launch_bound, limit);
+}
+
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): a kernel's code is static.
+const kernel_code& variant_for(const kernel_code& code, const launch_shape& shape) noexcept {
+  if (!code.has_small_group_variant) return code;
+  const kernel_code& small = (&code)[1];
+  return shape.group[0] * shape.group[1] * shape.group[2] <= small.launch_bound ? small : code;
+}
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
+
+void choose_gpu_group(launch_shape& shape, int most_items, const grid_part& part) noexcept {
+  if (shape.group[0] != 0) return;
+  constexpr int most_along[3] = {usual_group_size, usual_group_size, 64};
+  auto room = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(usual_group_size, most_items))));
+  for (int d = 0; d < 3; ++d) {
+    const auto useful = static_cast<unsigned>(std::min<std::int64_t>(shape.grid[d], most_along[d]));
+    shape.group[d] = std::min(room, static_cast<int>(std::bit_ceil(useful)));
+    if (d == part.dimension) {
+      const std::int64_t inner_ends = std::gcd(part.first, part.last < shape.grid[d] ? part.last : 0);
+      shape.group[d] = static_cast<int>(std::gcd(shape.group[d], inner_ends));
+    }
+    room /= shape.group[d];
+  }
+}
+
+std::size_t bytes_moved(const work& task) noexcept {
+  if (const auto* copy = std::get_if<copy_work>(&task)) return copy->bytes;
+  if (const auto* fill = std::get_if<fill_work>(&task)) return fill->bytes;
+  std::size_t bytes = 0;
+  if (const auto* list = std::get_if<copy_list_work>(&task)) {
+    for (const copy_work& copy : list->copies) bytes += copy.bytes * copy.rows;
+  }
+  return bytes;
+}
+
+void copy_on_host(const copy_work& copy) noexcept {
+  for (std::size_t row = 0; row < copy.rows; ++row) {
+    const copy_work one = copy.slice(row, 1);
+    std::memcpy(one.destination, one.source, one.bytes);
+  }
+}
+
+void fill_on_host(const fill_work& fill, std::size_t first, std::size_t last) noexcept {
+  auto* const start = static_cast<std::byte*>(fill.destination) + first;
+  const std::size_t bytes = last - first;
+  std::memcpy(start, fill.element, fill.element_bytes);
+
+  // Doubles the filled part until it is a block that stays in the first-level cache, then repeats that.
+  constexpr std::size_t block_bytes = 8192;
+  std::size_t block = fill.element_bytes;
+  for (std::size_t done = block; done < bytes;) {
+    const std::size_t step = std::min(block, bytes - done);
+    std::memcpy(start + done, start, step);
+    done += step;
+    if (block < block_bytes) block = done;
+  }
+}
+
+}  // namespace hc::detail

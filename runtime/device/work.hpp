@@ -1,0 +1,121 @@
+// What a command does.
+#pragma once
+
+#include <hc/detail/abi/grid.hpp>
+#include <hc/detail/abi/launch.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <variant>
+
+namespace hc::detail {
+
+class routine;
+
+/// Does nothing, in order. Also what an empty or skipped command amounts to.
+struct marker_work {};
+
+/// The items of a grid that one device runs: a range along one dimension. Ends within the grid lie between
+/// groups.
+struct grid_part {
+  int dimension = 0;
+  std::int64_t first = 0;
+  std::int64_t last = INT64_MAX;
+};
+
+/// At least one item, and at most 2^63 - 1.
+struct launch_work {
+  const kernel_code* code;
+  void* body;
+  launch_shape shape;
+  grid_part part = {};
+};
+
+/// The command owns both.
+struct routine_work {
+  routine* state;
+  void* body;
+};
+
+/// At least one byte, without overlap. Only in a list does it have several rows.
+struct copy_work {
+  const void* source;
+  void* destination;
+  std::size_t bytes;  ///< Of a row.
+  std::size_t rows = 1;
+  std::size_t source_pitch = 0;
+  std::size_t destination_pitch = 0;
+
+  /// `count` of its rows, from `first` on.
+  copy_work slice(std::size_t first, std::size_t count) const noexcept {
+    return {static_cast<const std::byte*>(source) + first * source_pitch,
+            static_cast<std::byte*>(destination) + first * destination_pitch,
+            bytes,
+            count,
+            source_pitch,
+            destination_pitch};
+  }
+};
+
+/// At least one copy, all between the same two kinds of memory.
+struct copy_list_work {
+  std::span<const copy_work> copies;
+};
+
+/// At least one element.
+struct fill_work {
+  void* destination;
+  const void* element;
+  std::size_t element_bytes;
+  std::size_t bytes;
+};
+
+/// Shared memory, or memory that hc does not know.
+struct prefetch_work {
+  const void* memory;
+  std::size_t bytes;
+  bool to_host;
+};
+
+/// Shared memory that is from `allocate`.
+struct discard_work {
+  void* memory;
+  std::size_t bytes;
+};
+
+using work = std::variant<marker_work, launch_work, routine_work, copy_work, copy_list_work, fill_work,
+                          prefetch_work, discard_work>;
+
+std::size_t bytes_moved(const work& task) noexcept;
+void copy_on_host(const copy_work& copy) noexcept;
+
+inline std::int64_t first_group(const launch_shape& shape, int dimension, const grid_part& part) noexcept {
+  return dimension == part.dimension && part.first != 0 ? part.first / shape.group[dimension] : 0;
+}
+
+/// Groups along one dimension, the last of which may be cut.
+inline std::int64_t groups_along(const launch_shape& shape, int dimension,
+                                 const grid_part& part = {}) noexcept {
+  const std::int64_t all = shape.grid[dimension];
+  const std::int64_t items = dimension == part.dimension ? std::min(all, part.last) - part.first : all;
+  return shape.group[dimension] == 1 ? items : (items - 1) / shape.group[dimension] + 1;
+}
+
+inline std::int64_t group_count(const launch_shape& shape, const grid_part& part = {}) noexcept {
+  return groups_along(shape, 0, part) * groups_along(shape, 1, part) * groups_along(shape, 2, part);
+}
+
+/// The smaller of `limit` and the kernel's launch bound.
+int most_items_of(const kernel_code& code, int limit) noexcept;
+
+/// The variant of the kernel with the lowest launch bound that fits the shape's group, which may be unset.
+const kernel_code& variant_for(const kernel_code& code, const launch_shape& shape) noexcept;
+
+/// Gives a shape with no group one of at most `most_items` that suits a GPU and wastes few items.
+void choose_gpu_group(launch_shape& shape, int most_items, const grid_part& part = {}) noexcept;
+
+/// Writes the bytes from `first` up to `last` of a fill, on the host. Both are multiples of the element.
+void fill_on_host(const fill_work& fill, std::size_t first, std::size_t last) noexcept;
+
+}  // namespace hc::detail

@@ -1,0 +1,69 @@
+// A host continuation. continuation.cpp runs its function, and unwrapping.cpp follows the future that it
+// returns.
+#pragma once
+
+#include "base/floating_point_mode.hpp"
+#include "future/free_order.hpp"
+#include "future/node.hpp"
+#include "threads/thread_pool.hpp"
+
+namespace hc::detail {
+
+class continuation final : public node, private listener, private task {
+ public:
+  continuation(queue& owner, completion_future input, const continuation_code& code, void* function,
+               void* value, const profile::name& name, free_order order) noexcept;
+
+  void start() noexcept;
+
+  const void* value() const noexcept override { return value_; }
+  node& value_holder() noexcept override { return value_holder_ ? *value_holder_ : *this; }
+
+ private:
+  enum class stage : std::uint8_t { before_call, unwrapping, dying };
+
+  ~continuation() override;
+
+  std::string description() const override;
+  ref<node> unfinished_input() const noexcept override;
+  ref<node> advance() override;
+  void destroy() noexcept override;
+  void destroy_with_value() noexcept;
+
+  void await_input() noexcept;
+  void notified() noexcept override;
+  void schedule() noexcept;
+  task* run() noexcept override;
+  bool run_function() noexcept;
+  failure_ptr call(completion_future& returned) noexcept;
+  void record(const node* input, bool is_skipped) noexcept;
+  void replace_input(completion_future next) noexcept;
+  void finish() noexcept;
+
+  void begin_unwrapping() noexcept;
+  bool skip_unwrapper() noexcept;
+  bool is_covered_by_unwrapper() const noexcept;
+  void adopt_returned() noexcept;
+  failure_ptr cycle_failure() const;
+  void break_cycle() noexcept override;
+  bool delays(const pending_free& freeing) const noexcept override;
+  bool listen_for_progress(listener& waiting, const pending_free& freeing) noexcept override;
+
+  stage stage_ = stage::before_call;
+  bool owns_value_ = false;
+  atomic<bool> may_be_settled_ = false;  ///< While it unwraps. Whoever clears it gives the outcome.
+  const floating_point_mode mode_ = floating_point_mode::of_this_thread();
+  completion_future input_;  ///< What it runs behind, and later the future that the function returned.
+  const continuation_code& code_;
+  void* function_;
+  void* value_;
+  ref<node> value_holder_;
+  ticks scheduled_at_ = 0;
+  const profile::name name_;
+
+  free_order order_;
+  listener_list awaiting_return_;              ///< Closed when its function has returned.
+  atomic<continuation*> unwrapper_ = nullptr;  ///< One that returned this future. It outlives this one's end.
+};
+
+}  // namespace hc::detail

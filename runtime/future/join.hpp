@@ -1,0 +1,40 @@
+// The nodes behind when_all and when_any.
+#pragma once
+
+#include "future/node.hpp"
+
+#include <span>
+#include <vector>
+
+namespace hc::detail {
+
+/// What the two share: inputs that count as live futures only for as long as the join itself does. A join is
+/// on no queue's list, so otherwise a dropped one could hide a failure from every `wait`.
+class join_node : public node {
+ public:
+  /// Appends the inputs, unless they have been dropped. True if they have, and the join has failed.
+  bool append_inputs(std::vector<ref<node>>& out) const;
+  void append_prerequisites(std::vector<ref<node>>& out) const override { append_inputs(out); }
+
+ protected:
+  /// Empty futures stay in place, as null.
+  join_node(kind type, std::vector<completion_future> inputs);
+
+  /// Takes over the times and the first failure of `causes`, which are finished inputs, and becomes ready.
+  void finish(const char* name, std::span<const ref<node>> causes) noexcept;
+
+  std::vector<ref<node>> inputs_;  ///< Changed only by `finish`, under `input_lock_`.
+
+ private:
+  struct abandonment final : listener {
+    ref<join_node> join;
+    void notified() noexcept override;
+  };
+
+  void on_last_handle() noexcept override;
+
+  std::vector<completion_future> witnesses_;
+  abandonment abandonment_;
+};
+
+}  // namespace hc::detail

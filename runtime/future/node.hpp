@@ -1,0 +1,167 @@
+// The state behind a future.
+#pragma once
+
+#include "base/atomic.hpp"
+#include "future/failure.hpp"
+#include "base/listener.hpp"
+#include "base/os.hpp"
+#include "base/ref.hpp"
+#include "base/spin.hpp"
+#include "profile/record.hpp"
+
+#include <hc/completion_future.hpp>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace hc::detail {
+
+class queue;
+struct pending_free;
+
+struct time_span {
+  ticks begin = 0;
+  ticks end = 0;
+};
+
+/// A command, a host continuation or a join. It has two kinds of owner: handles, which users and pending
+/// dependents hold and which can deliver a failure, and the runtime's own references, which cannot.
+class node {
+ public:
+  enum class kind : std::uint8_t { command, continuation, all, any, deallocation };
+
+  node(const node&) = delete;
+  node& operator=(const node&) = delete;
+
+  void retain() noexcept { counts_.fetch_add(one_reference, std::memory_order_relaxed); }
+  void release() noexcept;
+  void retain_handle() noexcept { counts_.fetch_add(one_handle, std::memory_order_relaxed); }
+  void release_handle() noexcept;
+
+  /// `retain_handle` for a caller that holds only a reference.
+  void revive_handle() noexcept;
+  bool has_handles() const noexcept { return (counts_.load(std::memory_order_relaxed) & handle_mask) != 0; }
+
+  kind type() const noexcept { return kind_; }
+  bool is_ready() const noexcept { return state_.load(std::memory_order_acquire) == ready; }
+
+  /// The queue whose `wait` reports this node's failure, and covers its host continuations.
+  queue& owner() const noexcept { return *owner_; }
+
+  /// False if it is ready already.
+  [[nodiscard]] bool listen(listener& waiting) noexcept { return listeners_.add(waiting); }
+
+  /// Whether a deferred free must wait for this work, as long as it is unfinished.
+  virtual bool delays(const pending_free& /*freeing*/) const noexcept { return true; }
+
+  /// Whether it is unfinished, and delays the free if one is given.
+  bool is_pending_for(const pending_free* freeing) const noexcept {
+    return !is_ready() && (freeing == nullptr || delays(*freeing));
+  }
+
+  /// Notifies when it is ready, or may no longer delay that free. False if that is so already.
+  [[nodiscard]] virtual bool listen_for_progress(listener& waiting,
+                                                 const pending_free& /*freeing*/) noexcept {
+    return listen(waiting);
+  }
+
+  /// Waits for it, helping with it and its prerequisites.
+  void wait();
+
+  /// Polls for as long as a sleep would cost. Returns whether it is ready.
+  bool spin_until_ready() const noexcept;
+
+  /// Waits without helping. False if the deadline passed.
+  bool sleep_until_ready(ticks deadline = forever) noexcept;
+
+  /// For a host continuation: the future that it stands behind, or has returned, unless that has ended.
+  virtual ref<node> unfinished_input() const noexcept { return nullptr; }
+
+  /// Appends the work that must end first, as far as host work can be among it. Some may have ended.
+  virtual void append_prerequisites(std::vector<ref<node>>& out) const;
+
+  /// For a host continuation that stands behind the future it returned, which in turn stands behind it: fails
+  /// it, so that the cycle ends. Other nodes do nothing.
+  virtual void break_cycle() noexcept {}
+
+  // The outcome: to be read once the node is ready.
+  const failure_ptr& failed() const noexcept { return failure_; }
+  bool has_lost_data() const noexcept;  ///< Whether its failure is a `data_loss`.
+  time_span times() const noexcept { return times_; }
+  bool has_timestamps() const noexcept { return has_timestamps_; }
+  profile::position trace_position() const noexcept { return {track_, times_.begin, times_.end, record_id_}; }
+  virtual const void* value() const noexcept { return nullptr; }
+
+  /// The node whose storage holds `value()`.
+  virtual node& value_holder() noexcept { return *this; }
+
+  /// Draws it on another row of the timeline than its queue's. Call before it is ready.
+  void move_to_track(profile::track row) noexcept { track_ = row; }
+
+  /// Links of the owner's `pending_list`.
+  struct list_hook {
+    node* older = nullptr;
+    node* newer = nullptr;
+    std::uint64_t number = 0;  ///< Zero while not listed.
+  } pending_hook;
+
+ protected:
+  /// Starts with one handle, for the caller, and one reference, which the node drops when it has ended.
+  node(kind type, queue& owner, bool has_timestamps) noexcept;
+  virtual ~node();
+
+  /// One step of `wait`: helps or sleeps for a while, or names a prerequisite to wait for first.
+  virtual ref<node> advance() = 0;
+
+  /// How a message names the work, if it can fail by itself.
+  virtual std::string description() const { return {}; }
+
+  /// Only joins are told.
+  virtual void on_last_handle() noexcept {}
+
+  /// Runs when the last owner has gone.
+  virtual void destroy() noexcept;
+
+  /// Call at most once, before `become_ready`, and before dropping the handle that the failure came from.
+  void set_failure(const failure_ptr& failed) noexcept;
+
+  /// Publishes the outcome and wakes waiters. The caller notifies the listeners that it returns.
+  [[nodiscard]] listener* become_ready() noexcept;
+
+  /// @{ For a node that cannot become ready meanwhile.
+  bool is_awaited_only_by(const listener& waiting) const noexcept { return listeners_.holds_only(waiting); }
+  bool replace_only_listener(listener& waiting, listener& other) noexcept {
+    return listeners_.replace_only(waiting, other);
+  }
+  bool has_one_handle_and_no_reader() const noexcept { return counts_.load() == one_handle + one_reference; }
+  /// @}
+
+  bool has_timestamps_;
+  mutable spin_lock input_lock_;  ///< Lets a waiter read the inputs while they are being dropped.
+  profile::track track_;
+  time_span times_;
+  std::uint64_t record_id_ = 0;  ///< What the profiler returned, if it was told.
+
+ private:
+  friend class node_storage;
+
+  std::string try_describe() const noexcept;
+
+  static constexpr std::uint64_t one_reference = 1;
+  static constexpr std::uint64_t one_handle = std::uint64_t{1} << 31;
+  static constexpr std::uint64_t is_witness = std::uint64_t{1} << 63;
+  static constexpr std::uint64_t handle_mask = is_witness - one_handle;
+  enum : std::uint32_t { pending, pending_with_sleepers, ready };
+
+  const kind kind_;
+  atomic<std::uint32_t> state_ = pending;
+  atomic<std::uint64_t> counts_ = one_handle + one_reference;
+  listener_list listeners_;
+  queue* const owner_;
+  failure_ptr failure_;
+  std::size_t block_bytes_ = 0;  ///< Zero if the node came from `new`.
+};
+
+}  // namespace hc::detail

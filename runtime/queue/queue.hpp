@@ -1,0 +1,122 @@
+// The object behind an accelerator_view.
+#pragma once
+
+#include "base/atomic.hpp"
+#include "queue/command.hpp"
+#include "device/device.hpp"
+#include "future/failure.hpp"
+#include "future/free_order.hpp"
+#include "future/pending_list.hpp"
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace hc::detail {
+
+struct block;
+
+/// Decides when a command enters the stream, and knows what `wait` covers. Its nodes keep it alive.
+class queue final : public counted, private listener {
+ public:
+  queue(device& accelerator, ref<stream> commands, const view_options& options);
+
+  /// Every queue that is alive.
+  static std::vector<ref<queue>> all();
+
+  device& accelerator() const noexcept { return device_; }
+  stream& commands() const noexcept { return *stream_; }
+  const view_options& options() const noexcept { return options_; }
+  profile::track track() const noexcept { return track_; }
+  pending_list& pending() noexcept { return pending_; }
+  failure_log& failures() noexcept { return failures_; }
+
+  /// Takes a new command. One that is not resolved is held until `release_held`.
+  void enqueue(command& next, bool is_resolved);
+  void release_held(command& resolved) noexcept;
+
+  /// From now on the stream may hold work that is not ours.
+  void expect_foreign_work() noexcept { has_foreign_work_.store(true, std::memory_order_relaxed); }
+
+  void wait();
+
+  /// The part of `wait` that a marker would not cover, and no more if there is none. Reports no failure.
+  /// A continuation waits only for the held-back commands that do not stand behind it.
+  void wait_for_host_work();
+
+  /// The blocking marker that keeps a command in line, or null.
+  ref<node> marker_ahead_of(const command& held);
+
+  /// The device memory of its newest routine, while one is in flight.
+  struct {
+    std::mutex mutex;
+    std::weak_ptr<block> latest;
+  } scratch;
+
+  /// What HC programs ask it. Set before it is shared.
+  struct {
+    execute_order order = execute_in_order;
+    queuing_mode mode = queuing_mode_automatic;
+    bool is_auto_selection = false;
+  } hcc;
+
+  /// That of the command that its stream finished last.
+  alignas(cache_line) atomic<std::uint64_t> finished_sequence = 0;
+
+ private:
+  ~queue() override;
+
+  void notified() noexcept override;
+  void move_line_later() noexcept;
+
+  alignas(cache_line) device& device_;  // Apart from the count, which every command changes twice.
+  const ref<stream> stream_;
+  const view_options options_;
+  const profile::track track_;
+  atomic<bool> has_foreign_work_ = false;
+
+  alignas(cache_line) std::mutex order_mutex_;
+  std::deque<command*> line_;  ///< A held-back blocking marker, and the commands behind it.
+  bool line_is_moving_ = false;
+
+  alignas(cache_line) pending_list pending_;
+  failure_log failures_;
+};
+
+/// The work that a queue holds at one moment: released commands, held-back ones and host continuations.
+class queue_snapshot {
+ public:
+  /// With a free, it leaves out the work that does not delay that.
+  explicit queue_snapshot(queue& source, const node* ignored = nullptr,
+                          std::optional<pending_free> freeing = {});
+
+  /// A part of that work that has not ended; null when all of it has.
+  ref<node> next_unfinished() noexcept;
+
+  void wait() {
+    while (const ref<node> unfinished = next_unfinished()) unfinished->wait();
+  }
+
+  queue& source() const noexcept { return *queue_; }
+
+  /// Whether it holds work on the host, which may yet submit more.
+  bool has_host_work() const noexcept { return newest_number_ != 0; }
+
+  /// Narrows it to the commands that are in the stream.
+  void drop_host_work() noexcept {
+    newest_pending_ = nullptr;
+    newest_number_ = 0;
+  }
+
+ private:
+  ref<queue> queue_;
+  std::uint64_t ignored_number_;  ///< Zero unless that node is in this queue's list.
+  std::optional<pending_free> freeing_;
+  ref<node> newest_pending_;  ///< Dropped once it no longer matters.
+  std::uint64_t newest_number_;
+  ref<node> last_released_;
+};
+
+}  // namespace hc::detail

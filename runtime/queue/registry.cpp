@@ -1,0 +1,130 @@
+#include "queue/registry.hpp"
+
+#include "future/access.hpp"
+#include "base/fork.hpp"
+#include "base/settings.hpp"
+#include "queue/shutdown.hpp"
+#include "base/text.hpp"
+#include "threads/thread_pool.hpp"
+#include "profile/profiler.hpp"
+
+#include <hc/exception.hpp>
+
+#include <mutex>
+#include <unordered_map>
+
+namespace hc::detail {
+namespace {
+
+constinit atomic<device*> chosen_default = nullptr;
+
+/// `cpu` comes first and `host` last.
+const std::vector<device*>& host_devices() {
+  begin_use("use of an accelerator");
+  static const auto& devices = *[] {
+    const settings& chosen = process_settings();
+    profile::start(chosen.profile, chosen.trace_path);
+    reserve_memory_for_failures();
+    thread_pool::instance();
+    drain_at_exit();
+    return new std::vector<device*>{&make_cpu_device(), &make_checked_device(0), &make_checked_device(1),
+                                    &make_host_device()};
+  }();
+  return devices;
+}
+
+const gpu_search& gpus() {
+  host_devices();
+  static const gpu_search& search = *new gpu_search(find_gpus());
+  return search;
+}
+
+device* named(const std::vector<device*>& devices, std::string_view name) {
+  for (device* const each : devices) {
+    if (each->info().name == name) return each;
+  }
+  return nullptr;
+}
+
+device& find_device(std::string_view name, std::string_view origin) {
+  const std::string_view full_name = name == "hip" ? "hip:0" : name == "checked:0" ? "checked" : name;
+  if (device* const found = named(host_devices(), full_name)) return *found;
+  if (device* const found = named(gpus().found, full_name)) return *found;
+
+  std::string present;
+  for (const device* const each : all_devices()) present += (present.empty() ? "" : ", ") + each->info().name;
+  const bool explains = name.starts_with("hip") && !gpus().why_none.empty();
+  throw runtime_exception(text(origin, "no accelerator is named '", name, "'",
+                               explains ? " (" + gpus().why_none + ")" : "", "; present: ", present));
+}
+
+/// In place of a static's guard, which a forked child might find held.
+queue& default_queue_once(atomic<queue*>& known, device& (*owner)()) {
+  queue* found = known.load(std::memory_order_acquire);
+  if (found == nullptr) [[unlikely]]
+    known.store(found = &default_queue(owner()), std::memory_order_release);
+  return *found;
+}
+
+}  // namespace
+
+device& find_device(std::string_view name) { return find_device(name, ""); }
+
+device& preferred_device() {
+  begin_use("use of an accelerator");
+  static device& chosen = []() -> device& {
+    if (!process_settings().device.empty()) return find_device(process_settings().device, "HC_DEVICE: ");
+    return gpus().found.empty() ? *host_devices().front() : *gpus().found.front();
+  }();
+  return chosen;
+}
+
+bool choose_default_device(device& chosen) {
+  device* none = nullptr;
+  return chosen_default.compare_exchange_strong(none, &chosen);
+}
+
+device& default_device() {
+  if (chosen_default.load() == nullptr) choose_default_device(preferred_device());
+  return *chosen_default.load();
+}
+
+std::vector<device*> all_devices() {
+  std::vector<device*> devices = gpus().found;
+  devices.insert(devices.end(), host_devices().begin(), host_devices().end());
+  return devices;
+}
+
+queue& default_queue(device& owner) {
+  refuse_if_locked_out("use of a queue");
+  struct default_queues {
+    std::mutex mutex;
+    std::unordered_map<const device*, ref<queue>> by_device;
+  };
+  static default_queues& queues = *new default_queues;
+  const std::lock_guard guard(queues.mutex);
+  ref<queue>& found = queues.by_device[&owner];
+  if (!found) found = make_ref<queue>(owner, owner.create_stream(priority_normal), view_options{});
+  return *found;
+}
+
+queue& default_queue() {
+  static constinit atomic<queue*> chosen = nullptr;
+  return default_queue_once(chosen, default_device);
+}
+
+queue& host_queue() {
+  static constinit atomic<queue*> chosen = nullptr;
+  return default_queue_once(chosen, []() -> device& { return *host_devices().back(); });
+}
+
+queue& queue_of(const accelerator_view& view) {
+  refuse_if_locked_out("use of a queue");
+  queue* const found = access::queue_of(view);
+  if (found == nullptr) {
+    throw runtime_exception("use of an empty accelerator_view: get one from accelerator::create_view");
+  }
+  return *found;
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,139 @@
+#include "queue/shutdown.hpp"
+
+#include "base/atomic.hpp"
+#include "base/fork.hpp"
+#include "queue/pending_work.hpp"
+#include "base/thread_context.hpp"
+#include "base/user_code.hpp"
+#include "profile/profiler.hpp"
+
+#include <unistd.h>
+#include <unwind.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+// The linker puts these at the start of this library and at the end of its code.
+// NOLINTBEGIN(clang-diagnostic-reserved-*)
+extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start;
+extern "C" __attribute__((visibility("hidden"))) const char __etext;
+// NOLINTEND(clang-diagnostic-reserved-*)
+
+namespace hc::detail {
+namespace {
+
+atomic<bool> exiting = false;
+atomic<bool> has_given_up = false;  ///< On a drain, which the later handlers must not begin again.
+atomic<int> driver_calls = 0;
+
+struct interruption {
+  bool is_in_handler = false;
+  bool is_in_library = false;  ///< The signal has interrupted a function of this library.
+};
+
+/// Looks for a signal on the calling thread's stack.
+interruption find_interruption() noexcept {
+  interruption state;
+  const auto look = [](_Unwind_Context* frame, void* erased) {
+    interruption& so_far = *static_cast<interruption*>(erased);
+    int was_interrupted = 0;
+    const std::uintptr_t code = _Unwind_GetIPInfo(frame, &was_interrupted);
+    so_far.is_in_handler = so_far.is_in_handler || was_interrupted != 0;
+    so_far.is_in_library = so_far.is_in_handler && code >= reinterpret_cast<std::uintptr_t>(&__ehdr_start) &&
+                           code < reinterpret_cast<std::uintptr_t>(&__etext);
+    return so_far.is_in_library ? _URC_END_OF_STACK : _URC_NO_REASON;
+  };
+  _Unwind_Backtrace(look, &state);
+  return state;
+}
+
+/// The handler has interrupted the thread that might have told a loop to stop, so this wait has a limit.
+bool drain_in_signal_handler() {
+  const ticks deadline = now() + 2000 * millisecond;
+  while (!pending_work::is_known_idle()) {
+    for (queue_snapshot& busy : pending_work::scan()) {
+      while (const ref<node> unfinished = busy.next_unfinished()) {
+        if (now() < deadline && unfinished->sleep_until_ready(deadline)) continue;
+        std::fputs("hc: exit from a signal handler has dropped the work that was still pending after 2 s\n",
+                   stderr);
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+/// Leaves no work running that could use what the static destructors free. Returns whether it has drained.
+bool drain_or_stop() noexcept {
+  if (!this_process.is_in_use.load()) return true;
+  try {
+    if (!has_given_up.load() && can_drain()) {
+      if (!find_interruption().is_in_handler) {
+        drain_all_queues();
+        return true;
+      }
+      if (drain_in_signal_handler()) return true;
+      has_given_up.store(true);
+    }
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "hc: exit could not wait for the pending work: %s\n", error.what());
+  }
+  user_code_scope::stop_other_threads();
+  return false;
+}
+
+void on_exit() {
+  if (is_forked_child() || exiting.load()) return;
+  const bool has_drained = drain_or_stop();
+  exiting.store(true);
+  while (has_drained && driver_calls.load() != 0) std::this_thread::yield();
+  if (!is_locked_out()) profile::finish();
+}
+
+/// The main thread's locals die before any static object, which pending work may still use.
+struct early_drain {
+  early_drain() = default;
+  early_drain(const early_drain&) = delete;
+  early_drain& operator=(const early_drain&) = delete;
+  ~early_drain() { drain_or_stop(); }
+};
+
+/// For a program whose main thread never uses hc.
+__attribute__((constructor)) void drain_early_in_any_case() {
+  if (gettid() == getpid()) thread_local const early_drain from_the_start;
+}
+
+}  // namespace
+
+bool can_drain() noexcept {
+  if (is_locked_out() || this_thread_views.in_kernel) return false;
+  if (!this_thread_context.is_asleep.load() && find_interruption().is_in_library)
+    lock_out_interrupted_thread();
+  return !is_locked_out() && this_thread_context.continuation == nullptr &&
+         !this_thread_context.in_bookkeeping;
+}
+
+/// Continuations may submit more, so it goes round until a scan finds nothing.
+void drain_all_queues() {
+  while (!pending_work::is_known_idle()) {
+    for (queue_snapshot& busy : pending_work::scan()) busy.wait();
+  }
+}
+
+void drain_at_exit() {
+  std::atexit(on_exit);
+  if (gettid() == getpid()) thread_local const early_drain on_main_thread;
+}
+
+bool has_exited() noexcept { return is_locked_out() || exiting.load(); }
+
+driver_call::driver_call() noexcept { driver_calls.fetch_add(1); }
+driver_call::~driver_call() { driver_calls.fetch_sub(1); }
+
+void unless_exiting(const std::function<void()>& give_back) noexcept {
+  const driver_call in_progress;
+  if (!has_exited()) give_back();
+}
+
+}  // namespace hc::detail

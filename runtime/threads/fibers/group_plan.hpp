@@ -1,0 +1,65 @@
+// What a back end tells the fibers about a launch, and what it can learn of their items.
+#pragma once
+
+#include <hc/detail/abi/grid.hpp>
+#include <hc/detail/abi/group_member.hpp>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace hc::detail {
+
+using triple = std::array<std::int64_t, 3>;
+
+enum class item_state : std::uint8_t { unstarted, at_barrier, at_wavefront, returned };
+
+/// The C++ ABI's `__cxa_eh_globals`: the exceptions that a thread, or here an item, is throwing or handling.
+struct exception_state {
+  void* caught = nullptr;
+  unsigned uncaught = 0;
+};
+
+/// One item of the running group. An observer may read its state, position and line.
+struct alignas(64) group_item {
+  void* context = nullptr;
+  item_state state = item_state::returned;  ///< While it runs, `at_barrier`.
+  bool has_exceptions = false;
+  int position = 0;
+  int local[3] = {};
+  source_line line = {};  ///< Where it waits. Kept only for an observer.
+
+  std::uint64_t offered_word = 0;
+  int source_lane = 0;
+  lane_exchange received = {};
+  const void* stack_bottom = nullptr;
+  std::size_t stack_bytes = 0;
+  void* fake_stack = nullptr;
+  exception_state exceptions;
+  void* spare = nullptr;  ///< The home of a resumption that needs none.
+};
+
+/// A turn is an item's run up to its next wait. In a lap, each item that can go on takes one turn.
+class group_observer {
+ public:
+  /// May reorder the lap.
+  virtual void lap_begins(std::span<group_item*> lap) noexcept = 0;
+  virtual void turn_ended(const group_item& item) noexcept = 0;
+  /// `items` are all of the group's, by position.
+  virtual void lap_ended(std::span<group_item* const> items) noexcept = 0;
+
+ protected:
+  ~group_observer() = default;
+};
+
+struct group_plan {
+  item_entry run_item;
+  const void* body;
+  const launch_shape* shape;
+  int wavefront_size;
+  group_observer* observer = nullptr;
+  /// A ThreadSanitizer fiber for each position, or none. Only barriers then order the items.
+  void* const* race_contexts = nullptr;
+};
+
+}  // namespace hc::detail

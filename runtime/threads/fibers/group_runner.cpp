@@ -1,0 +1,344 @@
+// This file is built without ThreadSanitizer, whose call stacks would not survive a switch.
+#include "threads/fibers/group_runner.hpp"
+
+#include "base/sanitizers.hpp"
+#include "threads/fibers/group_scope.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace hc::detail {
+namespace {
+
+namespace context = boost::context::detail;
+
+/// What a shuffle gets from a lane that is missing: a NaN, or -1.
+constexpr std::uint64_t missing_word = ~std::uint64_t{0};
+
+}  // namespace
+
+void group_runner::begin(const group_plan& plan, const triple& group) {
+  prepare(plan, group, 0);
+  caller_.state = item_state::returned;
+}
+
+void group_runner::begin_as_item(const group_plan& plan, const triple& group, int position) {
+  prepare(plan, group, position);
+  caller_.state = item_state::at_barrier;
+  caller_.position = position;
+  items_.front() = &caller_;
+  lap_ = items_;
+  begin_lap();
+}
+
+void group_runner::prepare(const group_plan& plan, const triple& group, int first_position) {
+  const launch_shape& shape = *plan.shape;
+  const auto whole_size = static_cast<std::size_t>(shape.group[0]) * shape.group[1] * shape.group[2];
+  while (fibers_.size() < whole_size) add_fiber();
+  items_.resize(whole_size);
+  lap_.reserve(whole_size);
+
+  int size[3];
+  for (int d = 0; d < 3; ++d) {
+    size[d] =
+        static_cast<int>(std::min<std::int64_t>(shape.group[d], shape.grid[d] - group[d] * shape.group[d]));
+  }
+  group_item** next = items_.data();
+  for (int z = 0; z < size[2]; ++z) {
+    for (int y = 0; y < size[1]; ++y) {
+      const int row = (z * shape.group[1] + y) * shape.group[0];
+      for (int x = std::max(first_position - row, 0); x < size[0]; ++x) {
+        group_item& item = *fibers_[row + x];
+        item.state = item_state::unstarted;
+        item.local[0] = x;
+        item.local[1] = y;
+        item.local[2] = z;
+        *next++ = &item;
+      }
+    }
+  }
+  items_.resize(next - items_.data());
+
+  plan_ = &plan;
+  mode_ = floating_point_mode::of_this_thread();
+  group_ = group;
+  turn_ = nullptr;
+  thread_exceptions_ = reinterpret_cast<exception_state*>(abi::__cxa_get_globals());
+  uncaught_by_caller_ = thread_exceptions_->uncaught;
+  is_watched_ = plan.observer != nullptr || plan.race_contexts != nullptr || has_address_sanitizer();
+  has_lap_changed_ = has_wavefront_waiters_ = is_unwinding_ = false;
+  if (plan.race_contexts != nullptr) thread_race_context_ = __tsan_get_current_fiber();
+}
+
+void group_runner::add_fiber() {
+  has_failed_to_grow_ = true;
+  const std::span<std::byte> stack = stacks_.emplace_back(stack_bytes_, "the stack of an item").usable();
+  fibers_.reserve(fibers_.size() + 1);
+  group_item& item = storage_.emplace_back();
+  item.position = static_cast<int>(fibers_.size());
+  item.stack_bottom = stack.data();
+  item.stack_bytes = stack.size();
+  // Stacks that all began at the top of a page would compete for a few sets of the cache.
+  const std::size_t used = stack.size() - fibers_.size() * 7 % 48 * 64;
+  item.context = context::make_fcontext(stack.data() + used, used, &serve);
+  fibers_.push_back(&item);
+  has_failed_to_grow_ = false;
+}
+
+inline void group_runner::begin_turn(const group_item& item) noexcept {
+  if (!is_watched_ || plan_->race_contexts == nullptr) return;
+  __tsan_switch_to_fiber(plan_->race_contexts[item.position], tsan_switch_without_order);
+  __tsan_acquire(&departures_);
+}
+
+inline void group_runner::end_turn(const group_item& item) noexcept {
+  if (!is_watched_) return;
+  if (plan_->race_contexts != nullptr) {
+    __tsan_release(&arrivals_);
+    __tsan_switch_to_fiber(thread_race_context_, tsan_switch_without_order);
+  }
+  if (plan_->observer != nullptr) plan_->observer->turn_ended(item);
+}
+
+inline void group_runner::arrive(transfer previous, group_item& current) noexcept {
+  *static_cast<void**>(previous.data) = previous.fctx;
+  if (std::exchange(current.has_exceptions, false)) *thread_exceptions_ = current.exceptions;
+  if (is_watched_ && has_address_sanitizer()) {
+    __sanitizer_finish_switch_fiber(current.fake_stack, &departed_->stack_bottom, &departed_->stack_bytes);
+  }
+}
+
+/// Inlined, because a return after a switch is mispredicted.
+__attribute__((always_inline)) inline void group_runner::switch_to(group_item& next, group_item& current) {
+  if (&next == &current) return;
+  if (has_exceptions()) {
+    current.exceptions = std::exchange(*thread_exceptions_, {});
+    current.has_exceptions = true;
+  }
+  if (is_watched_ && has_address_sanitizer()) {
+    departed_ = &current;
+    __sanitizer_start_switch_fiber(&current.fake_stack, next.stack_bottom, next.stack_bytes);
+  }
+  const bool throws = is_unwinding_ && next.state != item_state::returned;
+  arrive(throws ? context::ontop_fcontext(next.context, static_cast<void*>(&current.context), &unwind)
+                : context::jump_fcontext(next.context, static_cast<void*>(&current.context)),
+         current);
+}
+
+/// The stacks of a group do not fit the first cache.
+inline void group_runner::prefetch_later_turn() const noexcept {
+  constexpr int ahead = 2;
+  if (&lap_.back() - turn_ <= ahead) return;
+  const auto* const frame = static_cast<const char*>(turn_[ahead]->context);
+  __builtin_prefetch(frame);
+  __builtin_prefetch(frame + 64);
+  __builtin_prefetch(frame + 128);
+  __builtin_prefetch(turn_[ahead + 1]);
+}
+
+inline group_item& group_runner::next_turn() noexcept {
+  if (turn_ == &lap_.back() || (error_ && !is_unwinding_)) return next_lap();
+  ++turn_;
+  prefetch_later_turn();
+  return **turn_;
+}
+
+void group_runner::serve(transfer previous) noexcept {
+  group_runner& runner = *this_thread_group.runner;
+  group_item& item = **runner.turn_;
+  runner.arrive(previous, item);
+  for (;;) {
+    runner.run_item(item);
+    runner.switch_to(runner.next_turn(), item);
+  }
+}
+
+__attribute__((always_inline)) inline void group_runner::run_item(group_item& item) noexcept {
+  const launch_shape& shape = *plan_->shape;
+  work_item place;
+  for (int d = 0; d < 3; ++d) {
+    place.group[d] = group_[d];
+    place.local[d] = item.local[d];
+    place.global[d] = group_[d] * shape.group[d] + item.local[d];
+  }
+  item.state = item_state::at_barrier;
+  mode_.install();
+  begin_turn(item);
+  try {
+    plan_->run_item(plan_->body, shape, place);
+  } catch (...) {
+    fail(std::current_exception());
+  }
+  item.state = item_state::returned;
+  has_lap_changed_ = true;
+  end_turn(item);
+}
+
+group_runner::transfer group_runner::unwind(transfer previous) {
+  group_runner& runner = *this_thread_group.runner;
+  runner.arrive(previous, **runner.turn_);
+  runner.begin_turn(**runner.turn_);
+  throw unwinding{};
+}
+
+inline resumption group_runner::wait_directly() {
+  group_item& current = **turn_;
+  const group_item& next = **++turn_;
+  prefetch_later_turn();
+  // The switch is assembly code in another library, so only the calling convention matters, and that depends
+  // only on the layout of the result. Converting the result instead of the function would cost the tail call.
+  static_assert(std::is_trivially_copyable_v<resumption> && std::is_trivially_copyable_v<transfer> &&
+                sizeof(resumption) == sizeof(transfer) && std::is_same_v<context::fcontext_t, void*> &&
+                offsetof(resumption, context) == offsetof(transfer, fctx) &&
+                offsetof(resumption, home) == offsetof(transfer, data));
+  const auto jump =
+      reinterpret_cast<resumption (*)(void*, void**)>(reinterpret_cast<void (*)()>(&context::jump_fcontext));
+  return jump(next.context, &current.context);
+}
+
+/// A destructor may wait while its item unwinds, and a kernel may catch what was to unwind it.
+bool group_runner::may_wait() const {
+  const unsigned usual = *turn_ == &caller_ ? uncaught_by_caller_ : 0;
+  if (is_unwinding_ && thread_exceptions_->uncaught == usual) throw unwinding{};
+  return !is_unwinding_;
+}
+
+void group_runner::suspend(group_item& item) {
+  end_turn(item);
+  switch_to(next_turn(), item);
+  begin_turn(item);
+}
+
+resumption group_runner::wait(source_line line) {
+  group_item& item = **turn_;
+  if (may_wait()) {
+    item.line = line;
+    suspend(item);
+  }
+  return {nullptr, &item.spare};
+}
+
+lane_exchange group_runner::exchange(std::uint64_t word, int source_lane, source_line line) {
+  group_item& item = **turn_;
+  if (!may_wait()) return {word, 0};
+  item.line = line;
+  item.offered_word = word;
+  item.source_lane = source_lane;
+  item.state = item_state::at_wavefront;
+  has_wavefront_waiters_ = true;
+  suspend(item);
+  return item.received;
+}
+
+void group_runner::fail(std::exception_ptr error) noexcept {
+  if (error_) return;
+  error_ = std::move(error);
+  failed_position_ = (*turn_)->position;
+}
+
+std::exception_ptr group_runner::finish() {
+  if (turn_ == nullptr) {
+    lap_ = items_;
+    open_barrier();
+    switch_to(begin_lap(), caller_);
+  } else {
+    caller_.state = item_state::returned;
+    has_lap_changed_ = true;
+    switch_to(next_turn(), caller_);
+  }
+  return std::exchange(error_, nullptr);
+}
+
+template <class Condition>
+void group_runner::fill_lap(const Condition& condition) noexcept {
+  lap_.resize(items_.size());
+  group_item** next = lap_.data();
+  for (group_item* const item : items_) {
+    if (condition(item->state)) *next++ = item;
+  }
+  lap_.resize(next - lap_.data());
+}
+
+/// Lanes that wait for their wavefront go first. The barrier opens when only its own waiters are left.
+group_item& group_runner::next_lap() noexcept {
+  using enum item_state;
+  if (error_) {
+    is_unwinding_ = true;
+    fill_lap([](item_state state) { return state == at_barrier || state == at_wavefront; });
+    open_barrier();
+    return begin_lap();
+  }
+  if (plan_->observer != nullptr) plan_->observer->lap_ended(items_);
+  if (std::exchange(has_wavefront_waiters_, false)) {
+    fill_lap([](item_state state) { return state == at_wavefront; });
+    exchange_words();
+    has_lap_changed_ = true;
+  } else {
+    if (std::exchange(has_lap_changed_, false)) fill_lap([](item_state state) { return state != returned; });
+    open_barrier();
+  }
+  return begin_lap();
+}
+
+group_item& group_runner::begin_lap() noexcept {
+  last_direct_turn_ = nullptr;
+  if (lap_.empty()) return caller_;
+  if (plan_->observer != nullptr) plan_->observer->lap_begins(lap_);
+  if (!is_watched_ && !is_unwinding_) last_direct_turn_ = &lap_.back();
+  turn_ = lap_.data();
+  return **turn_;
+}
+
+void group_runner::open_barrier() noexcept {
+  if (plan_->race_contexts == nullptr) return;
+  __tsan_acquire(&arrivals_);
+  __tsan_release(&departures_);
+}
+
+void group_runner::exchange_words() noexcept {
+  const int last_lane = plan_->wavefront_size - 1;
+  for (auto first = lap_.begin(); first != lap_.end();) {
+    std::uint64_t words[64];
+    std::ranges::fill(words, missing_word);
+    std::uint64_t votes = 0;
+    auto last = first;
+    for (; last != lap_.end() && (*last)->position <= ((*first)->position | last_lane); ++last) {
+      const int lane = (*last)->position & last_lane;
+      words[lane] = (*last)->offered_word;
+      if (words[lane] != 0) votes |= std::uint64_t{1} << lane;
+    }
+    for (; first != last; ++first) {
+      (*first)->received = {words[(*first)->source_lane], votes};
+      (*first)->state = item_state::at_barrier;
+    }
+  }
+}
+
+namespace {
+
+__attribute__((noinline)) resumption wait_with_checks(loop_link* loop, int position, source_line line) {
+  static constinit thread_local void* spare = nullptr;
+  group_runner* const runner = running_scope("a barrier").runner_for(loop, position);
+  return runner != nullptr ? runner->wait(line) : resumption{nullptr, &spare};
+}
+
+}  // namespace
+
+resumption wait_on_host(loop_link* loop, int position, source_line line) {
+  group_runner* const runner = this_thread_group.runner;
+  if (runner != nullptr && runner->can_wait_directly()) return runner->wait_directly();
+  return wait_with_checks(loop, position, line);
+}
+
+lane_exchange exchange_on_host(loop_link* loop, int position, std::uint64_t word, int source_lane,
+                               source_line line) {
+  group_runner* const runner = running_scope("a wavefront operation").runner_for(loop, position);
+  if (runner != nullptr) return runner->exchange(word, source_lane, line);
+  return {source_lane == 0 ? word : missing_word, word != 0 ? 1U : 0U};
+}
+
+}  // namespace hc::detail

@@ -1,0 +1,113 @@
+// Runs the items of one group at a time on fibers, in turns.
+#pragma once
+
+#include "base/floating_point_mode.hpp"
+#include "threads/fibers/group_plan.hpp"
+#include "threads/fibers/mapping.hpp"
+
+#include <boost/context/detail/fcontext.hpp>
+
+#include <deque>
+#include <exception>
+#include <functional>
+#include <vector>
+
+namespace hc::detail {
+
+/// Items switch straight to one another, and no thread but the caller's is involved. An item that has
+/// returned no longer counts at a barrier. Idle fibers are kept for the next group, which may be on another
+/// thread.
+class group_runner {
+ public:
+  explicit group_runner(std::size_t stack_bytes) noexcept : stack_bytes_(stack_bytes) {}
+
+  /// Readies a fiber for each item of the group. Throws `out_of_memory`.
+  void begin(const group_plan& plan, const triple& group);
+
+  /// The same for a group whose items before `position` have returned. The caller is the item at `position`.
+  void begin_as_item(const group_plan& plan, const triple& group, int position);
+
+  /// These two are for the running item, and throw to unwind it after another's failure.
+  resumption wait(source_line line);
+  lane_exchange exchange(std::uint64_t word, int source_lane, source_line line);
+
+  /// Unwinds the items that have started, and drops the others. The first error is kept.
+  void fail(std::exception_ptr error) noexcept;
+
+  /// Runs the group to its end, and gives its error. If the caller was an item, that has returned.
+  std::exception_ptr finish();
+
+  /// Whether there was no memory for the last fiber that it tried to add.
+  bool has_failed_to_grow() const noexcept { return has_failed_to_grow_; }
+
+  /// The position of the item that threw.
+  int failed_position() const noexcept { return failed_position_; }
+
+  /// `wait` without its checks, as a tail call.
+  bool can_wait_directly() const noexcept {
+    return std::less{}(turn_, last_direct_turn_) && !has_exceptions();
+  }
+  resumption wait_directly();
+
+ private:
+  using transfer = boost::context::detail::transfer_t;
+
+  struct unwinding {};
+
+  void prepare(const group_plan& plan, const triple& group, int first_position);
+  void add_fiber();
+  static void serve(transfer previous) noexcept;
+  static transfer unwind(transfer previous);
+
+  void run_item(group_item& item) noexcept;
+  bool has_exceptions() const noexcept {
+    return thread_exceptions_->caught != nullptr || thread_exceptions_->uncaught != 0;
+  }
+  bool may_wait() const;
+  void suspend(group_item& item);
+  void begin_turn(const group_item& item) noexcept;
+  void end_turn(const group_item& item) noexcept;
+  void switch_to(group_item& next, group_item& current);
+  void arrive(transfer previous, group_item& current) noexcept;
+
+  void prefetch_later_turn() const noexcept;
+  group_item& next_turn() noexcept;
+  group_item& next_lap() noexcept;
+  group_item& begin_lap() noexcept;
+  void exchange_words() noexcept;
+  void open_barrier() noexcept;
+  template <class Condition>
+  void fill_lap(const Condition& condition) noexcept;
+
+  group_item** turn_ = nullptr;
+  group_item** last_direct_turn_ = nullptr;       ///< Null whenever a switch needs more than a jump.
+  exception_state* thread_exceptions_ = nullptr;  ///< Empty during every switch.
+  std::vector<group_item*> lap_;
+  std::vector<group_item*> items_;
+
+  const group_plan* plan_ = nullptr;
+  triple group_ = {};
+  floating_point_mode mode_;  ///< The launch's. Each fiber has a mode of its own.
+  bool is_watched_ = false;   ///< By an observer or a sanitizer.
+  bool has_lap_changed_ = false;
+  bool has_wavefront_waiters_ = false;
+
+  std::exception_ptr error_;
+  bool is_unwinding_ = false;
+  int failed_position_ = 0;
+  unsigned uncaught_by_caller_ = 0;
+
+  group_item caller_;
+  group_item* departed_ = nullptr;  ///< For AddressSanitizer.
+  void* thread_race_context_ = nullptr;
+  char arrivals_ = 0;  ///< ThreadSanitizer orders by the addresses of these two.
+  char departures_ = 0;
+
+  const std::size_t stack_bytes_;
+  bool has_failed_to_grow_ = false;
+  std::deque<guarded_mapping> stacks_;
+  std::deque<group_item> storage_;
+  std::vector<group_item*> fibers_;  ///< By position.
+};
+
+}  // namespace hc::detail

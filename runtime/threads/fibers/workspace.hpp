@@ -1,0 +1,67 @@
+// The fibers and the group memory that a thread needs to run groups, and their pool.
+#pragma once
+
+#include "threads/thread_pool.hpp"
+#include "threads/fibers/group_runner.hpp"
+#include "threads/fibers/mapping.hpp"
+
+#include <cstddef>
+#include <mutex>
+#include <span>
+
+namespace hc::detail {
+
+/// The most dynamic group memory that a launch on `cpu` may ask for.
+inline constexpr std::size_t host_group_memory_bytes = std::size_t{256} << 10;
+
+struct workspace {
+  explicit workspace(std::size_t stack_bytes);
+
+  group_runner runner;
+  const guarded_mapping mapping;
+  const std::span<std::byte> memory =
+      mapping.usable();   ///< Page-aligned, and `host_group_memory_bytes` long.
+  bool is_recent = true;  ///< It has been used since the pool last looked for old ones.
+  workspace* next_idle = nullptr;
+};
+
+/// Grows to the number of threads that need a workspace at once. It frees one that has been idle for a
+/// second or two, and all of them when there is no memory for a launch's stacks.
+class workspace_pool final : private chore {
+ public:
+  constexpr explicit workspace_pool(std::size_t stack_bytes) noexcept : stack_bytes_(stack_bytes) {}
+
+  /// Borrows at its first use, until it dies.
+  class loan {
+   public:
+    explicit loan(workspace_pool& pool) noexcept : pool_(pool) {}
+    loan(const loan&) = delete;
+    loan& operator=(const loan&) = delete;
+    ~loan() {
+      if (held_ != nullptr) pool_.take_back(*held_);
+    }
+
+    workspace& get() {
+      if (held_ == nullptr) held_ = &pool_.lend();
+      return *held_;
+    }
+
+   private:
+    workspace_pool& pool_;
+    workspace* held_ = nullptr;
+  };
+
+ private:
+  workspace& lend();
+  void take_back(workspace& idle) noexcept;
+  void perform() noexcept override;
+
+  const std::size_t stack_bytes_;
+  std::mutex mutex_;
+  workspace* first_idle_ = nullptr;
+  int lent_ = 0;
+  bool is_short_of_memory_ = false;  ///< Until the last workspace has come back.
+  bool has_chore_ = false;
+};
+
+}  // namespace hc::detail
