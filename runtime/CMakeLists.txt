@@ -1,105 +1,9 @@
 find_package(Threads REQUIRED)
 
 # Everything but the GPU back end. The tests link it to a stand-in for the HIP library too.
-add_library(hc_runtime_objects OBJECT
-  backends/checked/checked_device.cpp
-  backends/checked/checked_stream.cpp
-  backends/checked/execute.cpp
-  backends/checked/group_checks.cpp
-  backends/checked/race_detection.cpp
-  backends/checked/residency.cpp
-  compat/amp_rules.cpp
-  compat/hcc_members.cpp
-  compat/tracker.cpp
-  queue/accelerator.cpp
-  queue/accelerator_view.cpp
-  base/affinity.cpp
-  base/block_cache.cpp
-  queue/command.cpp
-  future/completion_future.cpp
-  future/continuation.cpp
-  future/failure.cpp
-  base/fork.cpp
-  future/free_order.cpp
-  future/join.cpp
-  launch/kernel_name.cpp
-  queue/last_thread.cpp
-  launch/launch.cpp
-  base/listener.cpp
-  future/node.cpp
-  base/os.cpp
-  external/outside_service.cpp
-  queue/pending_work.cpp
-  queue/placement.cpp
-  queue/profile_range.cpp
-  launch/query.cpp
-  queue/queue.cpp
-  queue/registry.cpp
-  base/settings.cpp
-  queue/shutdown.cpp
-  threads/thread_pool.cpp
-  future/unobserved.cpp
-  future/unwrapping.cpp
-  base/user_code.cpp
-  future/wait_cycle.cpp
-  device/work.cpp
-  backends/cpu/cpu_device.cpp
-  backends/cpu/cpu_stream.cpp
-  backends/cpu/groups.cpp
-  backends/cpu/pieces.cpp
-  threads/fibers/group_runner.cpp
-  threads/fibers/group_scope.cpp
-  threads/fibers/mapping.cpp
-  threads/fibers/workspace.cpp
-  allocation/allocate.cpp
-  coherence/array_references.cpp
-  coherence/buffer.cpp
-  coherence/capture.cpp
-  coherence/coherence.cpp
-  coherence/column_set.cpp
-  coherence/copy_origin.cpp
-  allocation/deferred_free.cpp
-  coherence/eviction.cpp
-  allocation/heap.cpp
-  allocation/hints.cpp
-  coherence/host_access.cpp
-  transfer/transfer_queues.cpp
-  external/outside_data.cpp
-  external/outside_stream.cpp
-  external/outside_work.cpp
-  present/environment.cpp
-  present/long_vector.cpp
-  present/mapping.cpp
-  present/scope.cpp
-  present/staging.cpp
-  present/table.cpp
-  present/transaction.cpp
-  present/transfer.cpp
-  present/walk.cpp
-  coherence/region.cpp
-  allocation/room.cpp
-  coherence/storage.cpp
-  coherence/subscript.cpp
-  transfer/pointer_commands.cpp
-  coherence/view_copy.cpp
-  coherence/view_errors.cpp
-  coherence/view_uses.cpp
-  coherence/views.cpp
-  multi_device/divided_launch.cpp
-  multi_device/queue_set.cpp
-  profile/call_site.cpp
-  profile/escape.cpp
-  profile/profiler.cpp
-  profile/recording.cpp
-  profile/summary.cpp
-  profile/trace.cpp
-  profile/trace_file.cpp
-  profile/vendor_ranges.cpp
-  launch/routine.cpp
-  launch/thread_team.cpp
-  soa/association_check.cpp
-  soa/checks.cpp
-  soa/owned_storage.cpp)
+file(GLOB_RECURSE hc_runtime_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER hc_runtime_sources EXCLUDE REGEX "/backends/hip/[^/]+$")
+add_library(hc_runtime_objects OBJECT ${hc_runtime_sources})
 target_include_directories(hc_runtime_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}
                            PRIVATE ${PROJECT_SOURCE_DIR}/include/compat)
 target_compile_features(hc_runtime_objects PUBLIC cxx_std_20)
@@ -119,19 +23,8 @@ if(HC_NVTX_INCLUDE_DIR)
     COMPILE_DEFINITIONS HC_HAS_NVTX COMPILE_OPTIONS "-idirafter;${HC_NVTX_INCLUDE_DIR}")
 endif()
 
-set(hc_hip_sources
-  backends/hip/completion.cpp
-  backends/hip/device_clock.cpp
-  backends/hip/grid_split.cpp
-  backends/hip/hip_device.cpp
-  backends/hip/hip_stream.cpp
-  backends/hip/monitor.cpp
-  backends/hip/peer_access.cpp
-  backends/hip/prefetcher.cpp
-  backends/hip/status.cpp
-  backends/hip/kernel_launcher.cpp
-  backends/hip/transfers.cpp)
-list(TRANSFORM hc_hip_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+file(GLOB hc_hip_sources CONFIGURE_DEPENDS backends/hip/*.cpp)
+list(FILTER hc_hip_sources EXCLUDE REGEX "/absent.cpp$")
 set(hc_hip_sources ${hc_hip_sources} PARENT_SCOPE)
 
 # Always shared, so that a process has one runtime however many of its libraries use hc.

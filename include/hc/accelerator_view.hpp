@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/completion_future.hpp>
+#include <hc/detail/abi/host_task.hpp>
 #include <hc/detail/hcc_members.hpp>
 #include <hc/detail/platform.hpp>
 #include <hc/when.hpp>
@@ -95,6 +96,16 @@ class HC_API accelerator_view : public detail::hcc_accelerator_view {
     return create_blocking_marker(when_all(std::vector<completion_future>(first, last)), reach);
   }
   /// @}
+
+  /// Calls `function()` on the host, as a command of this queue. The views that it captures by value order it
+  /// as they order a kernel, and are current on the host while it runs. It must not submit hc work or wait
+  /// for any. Returns a `completion_future`, or a `future` of the result.
+  template <detail::host_function Function>
+  auto host_task(Function function, label name = HC_DETAIL_CALL_SITE) const {
+    using erased = detail::erased_host_task<Function>;
+    return detail::future_cast<typename erased::future_type>::from(
+        detail::launch_host_task(*this, erased::code, static_cast<void*>(std::addressof(function)), name));
+  }
 
   /// Copies between host and accelerator memory in any direction. The ranges must not overlap, and memory
   /// that is not from `hc::allocate` must outlive the copy.

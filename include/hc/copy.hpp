@@ -77,6 +77,19 @@ completion_future copy_between(const array_view<const T, N, From>& source,
   }
 }
 
+/// False, with nothing done, if the copy needs a command.
+template <class Source, class Destination>
+bool try_copy_now(const Source& source, const Destination& destination) {
+  if constexpr (strided_layout<typename Source::layout_type> &&
+                strided_layout<typename Destination::layout_type>) {
+    return source.extent == destination.extent &&
+           detail::try_copy_views_now(view_access::link_of(source), view_access::shape_of(source),
+                                      view_access::link_of(destination), view_access::shape_of(destination));
+  } else {
+    return false;
+  }
+}
+
 }  // namespace detail
 
 /// Copies between arrays and views of one extent, with any layouts, overlapping ones too. Different extents
@@ -151,6 +164,9 @@ template <class Source, class Destination>
   requires(detail::readable<Source> || detail::writable<Destination>) &&
           requires(Source&& source, Destination&& destination) { hc::copy_async(source, destination); }
 void copy(Source&& source, Destination&& destination) {
+  if constexpr (detail::readable<Source> && detail::writable<Destination>) {
+    if (detail::try_copy_now(detail::as_view(source), detail::as_view(destination))) return;
+  }
   hc::copy_async(source, destination).get();
 }
 

@@ -29,6 +29,7 @@
 #include <hc/pinned_range.hpp>
 #include <hc/pointer_holder.hpp>
 #include <hc/pointer_info.hpp>
+#include <hc/promise.hpp>
 #include <hc/tiled_extent.hpp>
 #include <hc/tiled_index.hpp>
 #include <hc/wavefront.hpp>

@@ -3,8 +3,8 @@
 
 #include <hc/accelerator_view.hpp>
 #include <hc/completion_future.hpp>
-#include <hc/detail/kernel/extent_body.hpp>
 #include <hc/detail/abi/launch.hpp>
+#include <hc/detail/kernel/extent_body.hpp>
 #include <hc/extent.hpp>
 #include <hc/index.hpp>
 #include <hc/label.hpp>

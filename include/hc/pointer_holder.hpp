@@ -1,8 +1,8 @@
 // A host pointer that can travel through kernels.
 #pragma once
 
-#include <hc/detail/platform.hpp>
 #include <hc/detail/abi/view_state.hpp>
+#include <hc/detail/platform.hpp>
 
 #include <type_traits>
 

@@ -21,6 +21,7 @@ enum class profile_kind : std::uint8_t {
   join,          ///< A `when_all` or a `when_any`.
   message,       ///< Of `hc::mpi`.
   range,         ///< A `profile_range`.
+  host_task,     ///< An `accelerator_view::host_task`.
 };
 
 /// How it ended. Skipped work did not run, because its input had failed.

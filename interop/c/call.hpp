@@ -1,8 +1,8 @@
 // The border between C and C++: arguments are checked, handles converted and exceptions stopped.
 #pragma once
 
-#include "future/access.hpp"
 #include "base/text.hpp"
+#include "future/access.hpp"
 
 #include <hc/hc.h>
 #include <hc/exception.hpp>

@@ -1,8 +1,8 @@
 #include "channel.hpp"
 
+#include "base/text.hpp"
 #include "calls.hpp"
 #include "collectives.hpp"
-#include "base/text.hpp"
 #include "transfers.hpp"
 
 #include <climits>

@@ -1,7 +1,7 @@
 #include "collectives.hpp"
 
-#include "channel.hpp"
 #include "base/text.hpp"
+#include "channel.hpp"
 
 #include <algorithm>
 #include <bit>

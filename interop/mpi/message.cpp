@@ -1,7 +1,7 @@
 #include "message.hpp"
 
-#include "channel.hpp"
 #include "base/text.hpp"
+#include "channel.hpp"
 #include "engine.hpp"
 
 #include <hc/exception.hpp>

@@ -1,8 +1,8 @@
 #include "requests.hpp"
 
+#include "base/text.hpp"
 #include "calls.hpp"
 #include "channel.hpp"
-#include "base/text.hpp"
 
 namespace hc::detail::mpi {
 

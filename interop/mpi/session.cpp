@@ -1,10 +1,10 @@
 #include "session.hpp"
 
-#include "calls.hpp"
 #include "base/affinity.hpp"
-#include "queue/placement.hpp"
 #include "base/text.hpp"
+#include "calls.hpp"
 #include "module/report.hpp"
+#include "queue/placement.hpp"
 
 #include <dlfcn.h>
 #include <unistd.h>

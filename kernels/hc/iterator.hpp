@@ -1,8 +1,8 @@
 // Iterators that compute their elements.
 #pragma once
 
-#include <hc/detail/view/indexed_iterator.hpp>
 #include <hc/detail/platform.hpp>
+#include <hc/detail/view/indexed_iterator.hpp>
 
 #include <climits>
 #include <concepts>

@@ -1,11 +1,11 @@
-#include "future/access.hpp"
-#include "queue/pending_work.hpp"
-#include "queue/registry.hpp"
-#include "base/text.hpp"
-#include "base/thread_context.hpp"
 #include "allocation/deferred_free.hpp"
 #include "allocation/heap.hpp"
 #include "allocation/room.hpp"
+#include "base/text.hpp"
+#include "base/thread_context.hpp"
+#include "future/access.hpp"
+#include "queue/pending_work.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
 #include <hc/memory.hpp>
@@ -60,7 +60,7 @@ using detail::heap;
 void deallocate(const void* allocation) {
   if (allocation == nullptr || detail::is_locked_out()) return;
   detail::refuse_inside_kernel("deallocate");
-  const bool is_idle = detail::pending_work::is_known_idle();
+  const bool is_idle = detail::idle_state::is_known_idle();
   detail::block* left = nullptr;
   if (!heap::instance().drop(allocation, is_idle, left)) detail::refuse_free(allocation);
   if (left == nullptr) return;

@@ -1,8 +1,8 @@
 #include "allocation/deferred_free.hpp"
 
+#include "base/thread_context.hpp"
 #include "queue/pending_work.hpp"
 #include "queue/registry.hpp"
-#include "base/thread_context.hpp"
 #include "threads/thread_pool.hpp"
 
 #include <algorithm>
@@ -34,7 +34,7 @@ class deferred_free final : public node, private listener, private task {
       heap::instance().offer_to(created.users_.front().source(), dropped, created.is_taken_back_);
     }
     created.owner().pending().add(created);
-    pending_work::note_submission();
+    idle_state::note_submission();
     created.notified();
     created.release_handle();
   }

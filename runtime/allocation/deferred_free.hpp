@@ -1,8 +1,8 @@
 // Frees memory behind the work that may still use it.
 #pragma once
 
-#include "future/node.hpp"
 #include "allocation/heap.hpp"
+#include "future/node.hpp"
 
 namespace hc::detail {
 

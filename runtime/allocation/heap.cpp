@@ -20,12 +20,6 @@ size_class class_for(std::size_t bytes) {
   return {4 * (shift - 5) + static_cast<int>(quarters) - 8, quarters << shift};
 }
 
-/// `checked` caches nothing, so that AddressSanitizer sees every allocation with its exact size.
-std::size_t default_limit(const device& owner) {
-  if (owner.kind() == backend::checked) return 0;
-  return owner.info().is_gpu ? owner.info().memory_bytes / 4 : std::size_t{256} << 20;
-}
-
 void count_use(pool_statistics& counts, std::size_t capacity) {
   counts.bytes_in_use += capacity;
   counts.peak_bytes_in_use = std::max(counts.peak_bytes_in_use, counts.bytes_in_use);
@@ -59,7 +53,7 @@ device_pool& heap::pool_of(device& owner) {
   }
   device_pool& created = *pools_.emplace_back(std::make_unique<device_pool>());
   created.owner = &owner;
-  created.counts.limit = default_limit(owner);
+  created.counts.limit = owner.capabilities().pool_limit;
   return created;
 }
 

@@ -1,9 +1,9 @@
 // Every block that hc has from a device, in use or cached.
 #pragma once
 
+#include "base/spin.hpp"
 #include "device/device.hpp"
 #include "future/free_order.hpp"
-#include "base/spin.hpp"
 
 #include <hc/memory.hpp>
 #include <hc/memory_pool.hpp>
@@ -15,21 +15,11 @@
 #include <memory>
 #include <optional>
 #include <vector>
+#include "device/allocation.hpp"
 
 namespace hc::detail {
 
 class queue;
-
-struct allocation {
-  void* start;
-  std::size_t bytes;  ///< As asked for.
-  memory kind;
-  device* owner;
-
-  std::size_t offset_of(const void* inside) const noexcept {
-    return reinterpret_cast<std::uintptr_t>(inside) - reinterpret_cast<std::uintptr_t>(start);
-  }
-};
 
 const char* name_of(memory kind) noexcept;
 
@@ -70,7 +60,7 @@ struct device_pool {
 };
 
 /// Thread-safe. It calls devices with no lock held.
-class heap {
+class heap final : public allocation_index {
  public:
   static heap& instance() {
     static heap& blocks = *new heap;
@@ -104,7 +94,7 @@ class heap {
   bool has_deferred(device& owner);
 
   /// The allocation in use that holds `pointer`, or that ends just before it.
-  std::optional<allocation> find(const void* pointer) const;
+  std::optional<allocation> find(const void* pointer) const override;
 
   /// False if the range overlaps a known one.
   bool add_pinned_range(const allocation& range);
@@ -117,6 +107,8 @@ class heap {
   bool trim(device& owner, std::size_t keep);
 
  private:
+  heap() noexcept { install(); }
+
   device_pool& pool_of(device& owner);
   block* reuse(device_pool& pool, const block_request& request, int size_class,
                std::size_t capacity) noexcept;

@@ -1,9 +1,9 @@
+#include "allocation/heap.hpp"
+#include "base/text.hpp"
+#include "base/thread_context.hpp"
 #include "future/access.hpp"
 #include "queue/pending_work.hpp"
 #include "queue/registry.hpp"
-#include "base/text.hpp"
-#include "base/thread_context.hpp"
-#include "allocation/heap.hpp"
 
 #include <hc/exception.hpp>
 #include <hc/memory_hints.hpp>
@@ -50,10 +50,10 @@ std::optional<pointer_info> query_pointer(const void* pointer) {
   const auto known = heap::instance().find(pointer);
   if (!known || known->offset_of(pointer) == known->bytes) return std::nullopt;
   detail::device& host = detail::host_queue().accelerator();
-  detail::device* const place = known->kind == memory::pinned || known->owner->kind() == detail::backend::cpu
-                                    ? &host
-                                : known->kind == memory::device ? known->owner
-                                                                : known->owner->location_of(pointer, host);
+  detail::device* const place =
+      known->kind == memory::pinned || known->owner->capabilities().works_in_host_memory ? &host
+      : known->kind == memory::device                                                    ? known->owner
+                                      : known->owner->location_of(pointer, host);
   pointer_info facts = {known->start, known->bytes, known->kind, access::accelerator_of(*known->owner),
                         std::nullopt};
   if (place != nullptr) facts.location = access::accelerator_of(*place);

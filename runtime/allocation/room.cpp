@@ -1,22 +1,21 @@
 #include "allocation/room.hpp"
 
-#include "queue/registry.hpp"
-#include "base/text.hpp"
 #include "allocation/deferred_free.hpp"
-#include "coherence/eviction.hpp"
+#include "base/text.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
 
 namespace hc::detail {
 
-block* make_room(const block_request& request, std::span<const replica* const> spared) {
+block* make_room(const block_request& request, evictable_memory::spared_list spared) {
   heap& blocks = heap::instance();
   const bool is_on_device = request.kind == memory::device;
   if (is_on_device && request.bytes > request.owner.info().memory_bytes) return nullptr;
 
   // Asked for once more in any case: a deferred free may have ended by itself meanwhile.
   if (blocks.has_deferred(request.owner)) reclaim_deferred_frees();
-  for (bool may_have_changed = true;; may_have_changed = evict_one(request.owner, spared)) {
+  for (bool may_have_changed = true;; may_have_changed = evictable_memory::evict_one(request.owner, spared)) {
     if (block* const found = blocks.take(request)) return found;
     if (!is_on_device || !may_have_changed) return nullptr;
   }

@@ -7,14 +7,34 @@
 
 namespace hc::detail {
 
-struct replica;
+/// Device memory that holds copies which can be given up. The views install theirs before their first copy.
+class evictable_memory {
+ public:
+  /// What the caller needs itself. Only the implementation knows what they point to.
+  using spared_list = std::span<const void* const>;
+
+  /// Takes one step towards freeing a copy on that device. False if there is none to work on.
+  static bool evict_one(device& full, spared_list spared) {
+    evictable_memory* const found = installed_.load();
+    return found != nullptr && found->evict(full, spared);
+  }
+
+ protected:
+  ~evictable_memory() = default;
+  void install() noexcept { installed_.store(this); }
+
+ private:
+  virtual bool evict(device& full, spared_list spared) = 0;
+
+  static inline constinit atomic<evictable_memory*> installed_ = nullptr;
+};
 
 /// Empties the cache, waits for deferred frees and evicts copies of views other than `spared`, in that order,
 /// until there is room. Null if there never is.
-block* make_room(const block_request& request, std::span<const replica* const> spared);
+block* make_room(const block_request& request, evictable_memory::spared_list spared);
 
 /// The same, after a first plain try.
-inline block* find_room(const block_request& request, std::span<const replica* const> spared = {}) {
+inline block* find_room(const block_request& request, evictable_memory::spared_list spared = {}) {
   block* const at_once = heap::instance().take(request);
   return at_once != nullptr ? at_once : make_room(request, spared);
 }

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace hc::detail::checked {
+namespace hc::detail {
 
 /// Scatters the bits of a seed and a counter.
 inline std::uint64_t mix(std::uint64_t seed, std::uint64_t counter) noexcept {
@@ -42,4 +42,4 @@ class shuffle {
   std::array<std::uint64_t, 3> keys_;
 };
 
-}  // namespace hc::detail::checked
+}  // namespace hc::detail

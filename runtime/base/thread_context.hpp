@@ -17,6 +17,7 @@ class node;
 
 struct thread_context {
   bool in_bookkeeping = false;
+  bool in_host_task = false;            ///< A host task also counts as a kernel, whose limits it shares.
   std::atomic<bool> is_asleep = false;  ///< In a wait, where it holds no lock. A signal handler reads it.
   const node* continuation = nullptr;
   free_order* order = nullptr;  ///< That continuation's.
@@ -50,12 +51,13 @@ class bookkeeping_scope {
   bool was_inside_;
 };
 
-/// A GPU could not do it, and on a CPU it could deadlock the pool. A forked child is refused too.
+[[noreturn]] void throw_inside_kernel(const char* operation);
+
+/// A GPU could not do it, and on a CPU it could deadlock the pool. A host task and a forked child are refused
+/// too.
 inline void refuse_inside_kernel(const char* operation) {
   refuse_if_locked_out(operation);
-  if (this_thread_views.in_kernel) {
-    throw runtime_exception(std::string(operation) + " inside a kernel: use a host continuation instead");
-  }
+  if (this_thread_views.in_kernel) throw_inside_kernel(operation);
 }
 
 }  // namespace hc::detail

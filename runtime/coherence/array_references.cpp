@@ -1,8 +1,8 @@
 #include "coherence/array_references.hpp"
 
-#include "future/access.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "future/access.hpp"
 
 #include <hc/detail/abi/array_loan.hpp>
 #include <hc/exception.hpp>
@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include "coherence/capture.hpp"
 
 namespace hc::detail {
 namespace {
@@ -31,13 +32,13 @@ struct live_arrays {
 };
 
 void lend(storage& data, device& target, std::unique_ptr<view_uses>& uses) {
-  if (target.kind() == backend::hip) {
+  if (target.info().is_gpu) {
     throw unsupported_feature(
         text("launch on ", target.info().name,
              ": the kernel captures an array by reference, which a GPU cannot follow: see "
              "docs/porting.md"));
   }
-  if (!access::accelerator_of(data.home->accelerator()).is_hsa_accelerator()) {
+  if (data.home->accelerator().info().max_group_size == 0) {
     throw runtime_exception(
         text("launch on ", target.info().name,
              ": the kernel captures an array of the cpu_accelerator, which kernels cannot reach: "
@@ -67,7 +68,7 @@ void add_referenced_arrays(std::span<const std::byte> kernel, device& target,
     for (auto next = arrays.by_address.lower_bound(word);
          next != arrays.by_address.end() && next->first - word < owner_bytes; ++next) {
       storage& data = *next->second;
-      if (next->first == word || (target.kind() != backend::hip && &data.home->accelerator() == &target))
+      if (next->first == word || (!target.info().is_gpu && &data.home->accelerator() == &target))
         lend(data, target, uses);
     }
   }

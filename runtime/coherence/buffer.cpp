@@ -1,9 +1,9 @@
-#include "base/fork.hpp"
-#include "queue/registry.hpp"
 #include "allocation/deferred_free.hpp"
-#include "coherence/host_access.hpp"
 #include "allocation/room.hpp"
+#include "base/fork.hpp"
+#include "coherence/host_access.hpp"
 #include "coherence/view_uses.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/buffer.hpp>
 #include <hc/exception.hpp>

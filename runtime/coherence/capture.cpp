@@ -6,6 +6,8 @@
 
 #include <hc/detail/abi/view_state.hpp>
 #include <hc/exception.hpp>
+#include "coherence/capture.hpp"
+#include "queue/registry.hpp"
 
 namespace hc::detail {
 namespace {
@@ -34,7 +36,7 @@ class binder {
   view_link meet(const view_link& view, const view_shape& shape) noexcept {
     storage& data = storage::of(view.record);
     view_link bound = {
-        .record = target_.kind() == backend::checked ? view_link::bare_and_checked : view_link::bare,
+        .record = target_.capabilities().checks_kernels ? view_link::bare_and_checked : view_link::bare,
         .offset = view.offset};
     if (is_collecting) {
       collect([&](view_uses& all) {
@@ -83,10 +85,7 @@ class binder {
 
 }  // namespace
 
-__thread view_state this_thread_views = {};
-
-std::unique_ptr<data_use> copy_binding_views(const erased_type& body, const void* from, void* to,
-                                             device& target) {
+std::unique_ptr<data_use> bind_kernel_views(const erased_type& body, void* from, void* to, device& target) {
   binder watcher(target);
   watcher.copy(body, from, to);
   if (are_array_references_allowed()) {
@@ -103,6 +102,16 @@ std::unique_ptr<data_use> copy_binding_views(const erased_type& body, const void
   watcher.is_collecting = false;
   watcher.copy(body, from, to);
   return std::move(watcher.uses);
+}
+
+std::unique_ptr<data_use> bind_host_task_views(const erased_type& body, void* from, void* to,
+                                               device& /*target*/) {
+  return bind_kernel_views(body, from, to, find_device("cpu"));
+}
+
+view_link copy_strided_view(const view_link& original, const view_shape& shape,
+                            std::int64_t* /*strides*/) noexcept {
+  return copy_view(original, shape);
 }
 
 view_link copy_view(const view_link& original, const view_shape& shape) noexcept {

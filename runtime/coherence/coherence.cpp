@@ -1,7 +1,7 @@
 #include "coherence/coherence.hpp"
 
-#include "future/access.hpp"
 #include "device/data_loss.hpp"
+#include "future/access.hpp"
 #include "transfer/transfer_queues.hpp"
 
 #include <algorithm>
@@ -57,9 +57,11 @@ class transfer_use final : public data_use {
     to_.add_users(-1);
   }
 
-  void hold(command& /*user*/) noexcept override {}
-  void bind(command& /*user*/) noexcept override {}
-  std::span<const hazard> hazards() const noexcept override { return hazards_; }
+  lifetime bind(command& user) noexcept override {
+    for (const hazard& each : hazards_) user.add_dependency(*each.earlier, each.carries_failure);
+    return lifetime::until_finished;
+  }
+  std::span<const hazard> hazards() const noexcept { return hazards_; }
   const profile::implicit_copy* origin() const noexcept override { return origin_.get(); }
 
   const std::vector<copy_work> copies;
@@ -76,7 +78,9 @@ void transfer(replica& from, replica& to, run_span runs, copy_cause cause) {
   if (runs.empty()) return;
   auto use = std::make_unique<transfer_use>(from, to, runs, cause);
   // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): at most one of the two is the host's.
-  queue& lane = lane_for(to.place != nullptr ? *to.place : *from.place, to.place != nullptr, use->hazards());
+  std::vector<dependency> awaited;
+  for (const hazard& each : use->hazards()) awaited.push_back({each.earlier, false});
+  queue& lane = lane_for(to.place != nullptr ? *to.place : *from.place, to.place != nullptr, awaited);
   const command_request request = copy_request(use->copies, from.place, to.place);
   const completion_future copied = submit(lane, {}, request, std::move(use));
 
@@ -193,22 +197,6 @@ void invalidate_others(replica& kept, run_span runs) {
   kept.owner.for_each_replica([&](replica& other) {
     if (&other != &kept) invalidate(other, runs);
   });
-}
-
-failure_ptr refusal_of(const completion_future& copied) noexcept {
-  const auto& mover = static_cast<const command&>(*access::node_of(copied));
-  return mover.owner().commands().refusal_of(mover);
-}
-
-command_request copy_request(const std::vector<copy_work>& copies, device* from, device* to) {
-  constexpr const char* names[2][2] = {{"copy host to host", "copy host to device"},
-                                       {"copy device to host", "copy device to device"}};
-  command_request request = {.activity = profile::activity::copy,
-                             .name = {.text = names[from != nullptr ? 1 : 0][to != nullptr ? 1 : 0]},
-                             .task = copy_list_work{copies}};
-  if (copies.size() == 1 && copies.front().rows == 1) request.task = copies.front();
-  count_copy(from, to, bytes_moved(request.task));
-  return request;
 }
 
 }  // namespace hc::detail

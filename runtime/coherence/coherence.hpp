@@ -1,14 +1,20 @@
 // Moves stale bytes between replicas. All of it is called under the coherence lock, and none of it waits.
 #pragma once
 
-#include "queue/data_use.hpp"
 #include "coherence/region.hpp"
 #include "coherence/storage.hpp"
+#include "queue/data_use.hpp"
 
 #include <memory_resource>
 #include <vector>
+#include "transfer/copy_command.hpp"
 
 namespace hc::detail {
+
+struct hazard {
+  ref<node> earlier;
+  bool carries_failure;
+};
 
 using hazard_list = std::pmr::vector<hazard>;
 
@@ -27,16 +33,5 @@ void invalidate(replica& where, run_span runs);
 
 /// Marks the runs stale in every replica but `kept`.
 void invalidate_others(replica& kept, run_span runs);
-
-/// Whether a copy between two replicas has to pass through the host's.
-inline bool needs_host_between(const device* a, const device* b) noexcept {
-  return a != nullptr && b != nullptr && a->kind() != b->kind();
-}
-
-/// The request for a list of copies between two replicas, which it also counts. `copies` must outlive it.
-command_request copy_request(const std::vector<copy_work>& copies, device* from, device* to);
-
-/// `stream::refusal_of`, for the future of a copy.
-failure_ptr refusal_of(const completion_future& copied) noexcept;
 
 }  // namespace hc::detail

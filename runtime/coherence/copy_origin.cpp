@@ -1,9 +1,9 @@
 #include "coherence/copy_origin.hpp"
 
-#include "queue/command.hpp"
 #include "base/settings.hpp"
 #include "coherence/storage.hpp"
 #include "profile/profiler.hpp"
+#include "queue/command.hpp"
 
 #include <hc/profile.hpp>
 

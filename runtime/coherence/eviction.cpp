@@ -1,8 +1,8 @@
 #include "coherence/eviction.hpp"
 
+#include "allocation/deferred_free.hpp"
 #include "base/thread_context.hpp"
 #include "coherence/coherence.hpp"
-#include "allocation/deferred_free.hpp"
 
 #include <algorithm>
 #include <thread>
@@ -19,7 +19,7 @@ ref<node> first_unfinished(const std::vector<ref<node>>& commands) {
   return found != commands.end() ? *found : nullptr;
 }
 
-replica* choose_victim(const device& full, std::span<const replica* const> spared) {
+replica* choose_victim(const device& full, std::span<const void* const> spared) {
   const auto reluctance = [](const replica* each) {
     const bool is_busy = each->users.load() != 0;
     return std::tuple(is_busy && first_unfinished(each->owner.held_back), is_busy, each->owner.priority,
@@ -52,7 +52,7 @@ run_list only_copies_in(const replica& victim) {
 
 }  // namespace
 
-bool evict_one(device& full, std::span<const replica* const> spared) {
+bool evict_one(device& full, std::span<const void* const> spared) {
   if (this_thread_context.in_bookkeeping) return false;
   ref<storage> data;
   std::unique_lock guard(coherence_mutex());

@@ -1,12 +1,12 @@
 #include "coherence/host_access.hpp"
 
-#include "future/access.hpp"
-#include "queue/registry.hpp"
-#include "queue/shutdown.hpp"
+#include "base/exit_state.hpp"
 #include "base/thread_context.hpp"
-#include "future/wait_cycle.hpp"
 #include "coherence/coherence.hpp"
 #include "coherence/view_uses.hpp"
+#include "future/access.hpp"
+#include "future/wait_cycle.hpp"
+#include "queue/registry.hpp"
 
 namespace hc::detail {
 namespace {

@@ -1,13 +1,14 @@
 #include "coherence/storage.hpp"
 
-#include "base/text.hpp"
-#include "base/thread_context.hpp"
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
+#include "base/text.hpp"
+#include "base/thread_context.hpp"
 
 #include <hc/exception.hpp>
 
 #include <algorithm>
+#include "coherence/eviction.hpp"
 
 namespace hc::detail {
 
@@ -17,6 +18,11 @@ std::mutex& coherence_mutex() {
 }
 
 std::unordered_set<replica*>& device_replicas() {
+  struct evictor final : evictable_memory {
+    evictor() { install(); }
+    bool evict(device& full, spared_list spared) override { return detail::evict_one(full, spared); }
+  };
+  [[maybe_unused]] static const evictor& installed = *new evictor;
   static auto& replicas = *new std::unordered_set<replica*>;
   return replicas;
 }

@@ -1,12 +1,12 @@
 // The record behind arrays, views and buffers.
 #pragma once
 
+#include "allocation/heap.hpp"
 #include "base/atomic.hpp"
 #include "base/block_cache.hpp"
 #include "base/interval_map.hpp"
-#include "queue/queue.hpp"
 #include "coherence/copy_origin.hpp"
-#include "allocation/heap.hpp"
+#include "queue/queue.hpp"
 
 #include <hc/detail/abi/view_link.hpp>
 
@@ -67,7 +67,9 @@ struct replica {
 };
 
 /// Where a device's kernels find their data.
-inline device* place_for(device& user) noexcept { return user.kind() == backend::cpu ? nullptr : &user; }
+inline device* place_for(device& user) noexcept {
+  return user.capabilities().works_in_host_memory ? nullptr : &user;
+}
 
 /// Every replica on a device, for eviction.
 std::unordered_set<replica*>& device_replicas();

@@ -1,7 +1,7 @@
 // Explicit copies between arrays, views and host pointers.
-#include "queue/registry.hpp"
 #include "base/thread_context.hpp"
 #include "coherence/view_uses.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
 
@@ -48,7 +48,7 @@ queue& choose_queue(const end& from, const end& to) {
   device* const mover = to.place != nullptr ? to.place : from.place;
   for (const storage* const data : {to.data, from.data}) {
     if (data == nullptr || !data->home) continue;
-    if (mover == nullptr || data->home->accelerator().kind() == mover->kind()) return *data->home;
+    if (mover == nullptr || data->home->accelerator().is_in_family_of(*mover)) return *data->home;
   }
   return mover != nullptr ? default_queue(*mover) : default_queue(find_device("cpu"));
 }
@@ -92,6 +92,10 @@ completion_future copy_overlapping(const end& from, const end& to) {
 }
 
 }  // namespace
+
+bool try_copy_views_now(const view_link&, const view_shape&, const view_link&, const view_shape&) {
+  return false;
+}
 
 completion_future copy_views(const view_link& source, const view_shape& source_shape,
                              const view_link& destination, const view_shape& destination_shape) {

@@ -1,6 +1,6 @@
 // The messages of the checks that views make inline.
-#include "base/text.hpp"
 #include "base/refuse.hpp"
+#include "base/text.hpp"
 
 #include <hc/detail/abi/view_link.hpp>
 #include <hc/layout.hpp>

@@ -1,8 +1,8 @@
 #include "coherence/view_uses.hpp"
 
-#include "base/block_cache.hpp"
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
+#include "base/block_cache.hpp"
 
 #include <hc/exception.hpp>
 
@@ -90,7 +90,7 @@ void view_uses::note_borrower(command& user) const {
   }
 }
 
-void view_uses::begin_on_checked() const noexcept {
+void view_uses::note_kernel_start() noexcept {
   has_begun_on_checked_ = true;
   for (const use& each : uses_) {
     if (each.is_loan)
@@ -141,7 +141,7 @@ bool view_uses::supply(const shortage& missing) {
     data.ensure_host();
     return true;
   }
-  std::vector<const replica*> spared;
+  std::vector<const void*> spared;
   for (const use& each : uses_) spared.push_back(each.copy);
   block* const memory = find_room(request_for(*missing.place, missing.window), spared);
   if (memory == nullptr) return false;
@@ -196,29 +196,32 @@ void view_uses::hold(command& user) noexcept try {
   }
   note_borrower(user);
 } catch (const std::bad_alloc&) {
-  user.doom(lack_of_memory(user));
+  user.cancel_with(lack_of_memory(user));
   has_failed_ = true;
 }
 
 /// A command that fails here does nothing, so the data keeps its contents.
-void view_uses::bind(command& user) noexcept {
-  if (has_failed_) return;
+data_use::lifetime view_uses::bind(command& user) noexcept {
+  if (has_failed_) return lifetime::until_finished;
   const std::lock_guard guard(coherence_mutex());
   try {
     note_borrower(user);
     for (const use& each : uses_) {
-      if (each.data->last_queue.get() != &user.owner()) each.data->last_queue = ref<queue>(&user.owner());
+      if (each.data->last_queue.get() != &user.home()) each.data->last_queue = ref<queue>(&user.home());
       if (each.mode == use_mode::read || each.mode == use_mode::read_write)
         make_valid(*each.copy, each.runs(), &user);
     }
     collect_hazards(user);
+    for (const hazard& each : hazards_) user.add_dependency(*each.earlier, each.carries_failure);
+    hazards_.clear();
     record(user);
   } catch (const std::bad_alloc&) {
     for (const use& each : uses_) each.data->end_epoch();
-    user.doom(lack_of_memory(user));
+    user.cancel_with(lack_of_memory(user));
   } catch (...) {
-    user.doom(current_failure());
+    user.cancel_with(current_failure());
   }
+  return lifetime::until_finished;
 }
 
 void view_uses::collect_hazards(const command& user) {

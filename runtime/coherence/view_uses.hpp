@@ -1,8 +1,8 @@
 // The views of one command, from the call to its end.
 #pragma once
 
-#include "queue/data_use.hpp"
 #include "coherence/coherence.hpp"
+#include "queue/data_use.hpp"
 
 #include <array>
 #include <memory_resource>
@@ -63,9 +63,9 @@ class view_uses : public data_use {
   std::byte* address_of(const storage& data, byte_range hull) const noexcept;
 
   void hold(command& user) noexcept override;
-  void bind(command& user) noexcept override;
-  void begin_on_checked() const noexcept override;
-  std::span<const hazard> hazards() const noexcept override { return hazards_; }
+  lifetime bind(command& user) noexcept override;
+  void note_kernel_start() noexcept override;
+  std::span<const hazard> hazards() const noexcept { return hazards_; }
 
  private:
   /// A storage that takes at most half the device is allocated whole, unless memory is `tight`.

@@ -1,11 +1,11 @@
 // The life of a view, and its explicit operations.
-#include "future/access.hpp"
-#include "queue/registry.hpp"
+#include "allocation/room.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
 #include "coherence/host_access.hpp"
-#include "allocation/room.hpp"
 #include "coherence/view_uses.hpp"
+#include "future/access.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/detail/abi/view_state.hpp>
 #include <hc/exception.hpp>

@@ -1,6 +1,6 @@
+#include "base/text.hpp"
 #include "future/access.hpp"
 #include "queue/registry.hpp"
-#include "base/text.hpp"
 
 #include <hc/detail/amp_rules.hpp>
 #include <hc/exception.hpp>

@@ -8,7 +8,9 @@
 namespace hc::detail {
 namespace {
 
-backend kind_of(const accelerator& handle) { return access::device_of(handle).kind(); }
+const device_capabilities& capabilities_of(const accelerator& handle) {
+  return access::device_of(handle).capabilities();
+}
 
 }  // namespace
 
@@ -50,7 +52,7 @@ bool hcc_accelerator::get_is_emulated() const {
          (!is_hsa_accelerator() || &access::device_of(self()) != &preferred_device());
 }
 
-bool hcc_accelerator::get_is_debug() const { return kind_of(self()) == backend::checked; }
+bool hcc_accelerator::get_is_debug() const { return capabilities_of(self()).checks_kernels; }
 
 bool hcc_accelerator::get_is_peer(const accelerator& other) const {
   return access::device_of(other).open_memory_of(access::device_of(self()));
@@ -64,12 +66,12 @@ std::vector<accelerator> hcc_accelerator::get_peers() const {
   return peers;
 }
 
-bool hcc_accelerator::has_cpu_accessible_am() const { return kind_of(self()) == backend::cpu; }
+bool hcc_accelerator::has_cpu_accessible_am() const { return capabilities_of(self()).works_in_host_memory; }
 bool hcc_accelerator::is_hsa_accelerator() const { return self().info().max_group_size != 0; }
 
 hcAgentProfile hcc_accelerator::get_profile() const {
   if (!is_hsa_accelerator()) return hcAgentProfileNone;
-  return kind_of(self()) == backend::cpu ? hcAgentProfileFull : hcAgentProfileBase;
+  return capabilities_of(self()).works_in_host_memory ? hcAgentProfileFull : hcAgentProfileBase;
 }
 
 access_type hcc_accelerator::get_default_cpu_access_type() const {
@@ -92,7 +94,7 @@ bool hcc_accelerator_view::get_is_auto_selection() const { return queue_of(self(
 
 int hcc_accelerator_view::get_pending_async_ops() const {
   const queue& own = queue_of(self());
-  const ref<command> last = own.commands().last();
+  const ref<command> last = own.last_released();
   const std::uint64_t finished = own.finished_sequence.load(std::memory_order_relaxed);
   return last && last->in_stream.sequence > finished ? static_cast<int>(last->in_stream.sequence - finished)
                                                      : 0;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/atomic.hpp"
-#include "future/failure.hpp"
 #include "base/ref.hpp"
 
 #include <hc/accelerator.hpp>
@@ -13,19 +12,27 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "device/operation.hpp"
 
 namespace hc::detail {
 
-class command;
-class node;
 struct gpu_routine_code;
 struct kernel_code;
 
 inline constexpr std::size_t allocation_alignment = 256;
 
-/// Commands of one back end can wait for each other on the device. Across back ends the host holds them back.
-/// `outside` is no accelerator: it stands for work that another library carries out.
-enum class backend { cpu, checked, hip, outside };
+/// What the runtime may know of a back end. No code outside a back end asks which one it is.
+struct device_capabilities {
+  /// The same address for devices whose streams can wait for each other, and that copy directly between their
+  /// memories. Between families, the host holds commands back and data passes through host memory.
+  const void* family;
+
+  bool works_in_host_memory =
+      false;                    ///< Its kernels use the host's copy of a view, so nothing moves for them.
+  bool checks_kernels = false;  ///< Views check their subscripts in its kernels.
+  bool discards_any_shared_memory = false;  ///< If not, it can discard only the memory of its own family.
+  std::size_t pool_limit = 0;               ///< How many bytes its pool caches, unless the user sets that.
+};
 
 /// What a kernel takes of a device, and what it leaves. An empty member is not known.
 struct kernel_needs {
@@ -42,26 +49,26 @@ struct residents {
   std::optional<int> most_items = {};  ///< Of any kernel, where the hardware sets that.
 };
 
-/// An in-order stream of commands, each of which is also its own event. All functions are thread-safe.
+/// An in-order stream of operations, each of which is also its own event. All functions are thread-safe.
 class stream : public counted {
  public:
-  /// Appends a command and takes over the reference that it holds on itself. The command starts after all
-  /// earlier ones have ended, after `events()`, which are submitted commands of the same back end, and after
-  /// `hazards()`, which are commands of any. The stream later calls `finish` on it, exactly once, in
-  /// submission order, only when it has no `blocker()`, with nobody waiting if need be, and never from within
-  /// this call. Errors go to `finish`. Calls are serialised by the queue, and do not wait for the device.
-  virtual void submit(command& next) noexcept = 0;
+  /// Appends an operation and takes over one count of it. Makes no driver call, and calls to it are
+  /// serialised.
+  ///
+  /// The operation starts after all earlier ones and its `dependencies()` have ended. The stream calls
+  /// `finish` on it exactly once, in order, only when it has no `blocker()`, with nobody waiting if need be,
+  /// and never from within `submit` or `issue`. Errors go to `finish`.
+  virtual void submit(operation& next) noexcept = 0;
 
-  /// The last command submitted; null only if it has finished.
-  virtual ref<command> last() noexcept = 0;
+  /// Follows each `submit`, and gives the driver what has been submitted. Does not wait for the device.
+  virtual void issue() noexcept {}
 
-  /// Lends the calling thread to a submitted command and those before it, or waits for a while. May return
-  /// an input that they stand behind, which the caller waits for before it calls again.
-  virtual ref<node> help(command& awaited) = 0;
+  /// The last operation submitted; null only if it has finished.
+  virtual ref<operation> last() noexcept = 0;
 
-  /// The failure that a command will end with, if it is the last one that the driver has turned down. So its
-  /// submitter can know at once that a copy will not arrive. Does not wait.
-  virtual failure_ptr refusal_of(const command& /*submitted*/) noexcept { return nullptr; }
+  /// Lends the calling thread to a submitted operation and those before it, or waits for a while. May return
+  /// a blocker of theirs, which the caller waits for before it calls again.
+  virtual ref<completion> help(operation& awaited) = 0;
 
   /// Starts work that the driver is batching. Does not wait.
   virtual void flush() {}
@@ -73,12 +80,16 @@ class stream : public counted {
 /// One accelerator. It is never destroyed, and all functions are thread-safe.
 class device {
  public:
-  device(backend kind, accelerator_info facts) : kind_(kind), info_(std::move(facts)) {}
+  device(const device_capabilities& able, accelerator_info facts)
+      : capabilities_(able), info_(std::move(facts)) {}
   device(const device&) = delete;
   device& operator=(const device&) = delete;
   virtual ~device() = default;
 
-  backend kind() const noexcept { return kind_; }
+  const device_capabilities& capabilities() const noexcept { return capabilities_; }
+  bool is_in_family_of(const device& other) const noexcept {
+    return capabilities_.family == other.capabilities_.family;
+  }
   const accelerator_info& info() const noexcept { return info_; }
 
   /// A stream with no order relative to any other.
@@ -87,9 +98,9 @@ class device {
   /// Wraps the user's stream, which is not destroyed with the wrapper.
   virtual ref<stream> adopt_stream(void* native_stream);
 
-  /// Called on the user's thread, before the command is submitted or held back, and within the limits of
-  /// `info()`. Chooses an unset group, and throws or dooms the command if this device cannot run it.
-  virtual void prepare(command& next) = 0;
+  /// Called on the user's thread, before the operation is submitted or held back, and within the limits of
+  /// `info()`. Chooses an unset group, and throws or cancels the operation if this device cannot run it.
+  virtual void prepare(operation& next) = 0;
 
   /// Throws, in the name of `operation`, if it could not run the kernel. Queues nothing.
   virtual kernel_needs needs_of(const std::string& /*operation*/, const kernel_code& /*code*/) {
@@ -103,7 +114,7 @@ class device {
 
   /// Lets its kernels and copies reach the device memory of `owner` from now on. False if they cannot.
   virtual bool open_memory_of(device& owner) {
-    return &owner == this || (kind_ == backend::cpu && owner.kind_ == backend::cpu);
+    return &owner == this || (capabilities_.works_in_host_memory && owner.capabilities_.works_in_host_memory);
   }
 
   /// False for ordinary host memory that its kernels could not use.
@@ -146,7 +157,7 @@ class device {
   atomic<access_type> default_access = access_type_read_write;
 
  private:
-  const backend kind_;
+  const device_capabilities capabilities_;
   const accelerator_info info_;
 };
 
@@ -158,18 +169,5 @@ inline void count_copy(device* from, device* to, std::size_t bytes) noexcept {
   if (from != to)
     (to != nullptr ? counter->transfers.bytes_to_device : counter->transfers.bytes_to_host) += bytes;
 }
-
-// Each back end defines its own factory.
-device& make_cpu_device();
-device& make_host_device();
-device& make_checked_device(int ordinal);
-
-struct gpu_search {
-  std::vector<device*> found;
-  std::string why_none;  ///< Or why one is missing. Empty if all were found.
-};
-
-/// Never throws for lack of a driver or a GPU.
-gpu_search find_gpus();
 
 }  // namespace hc::detail

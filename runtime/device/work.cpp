@@ -6,6 +6,22 @@
 #include <numeric>
 
 namespace hc::detail {
+namespace {
+
+/// `Bytes` is the length of a row, or zero for any length. It takes a copy, which no store can change.
+template <std::size_t Bytes>
+void copy_rows(const copy_work copy) noexcept {
+  for (std::size_t plane = 0; plane < copy.planes; ++plane) {
+    const auto* from = static_cast<const std::byte*>(copy.source) + plane * copy.source_plane_pitch;
+    auto* to = static_cast<std::byte*>(copy.destination) + plane * copy.destination_plane_pitch;
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < copy.rows; ++row)
+      std::memcpy(to + row * copy.destination_pitch, from + row * copy.source_pitch,
+                  Bytes != 0 ? Bytes : copy.bytes);
+  }
+}
+
+}  // namespace
 
 int most_items_of(const kernel_code& code, int limit) noexcept {
   return code.launch_bound == no_launch_bound ? limit : std::min(code.launch_bound, limit);
@@ -39,15 +55,20 @@ std::size_t bytes_moved(const work& task) noexcept {
   if (const auto* fill = std::get_if<fill_work>(&task)) return fill->bytes;
   std::size_t bytes = 0;
   if (const auto* list = std::get_if<copy_list_work>(&task)) {
-    for (const copy_work& copy : list->copies) bytes += copy.bytes * copy.rows;
+    for (const copy_work& copy : list->copies) bytes += copy.total_bytes();
   }
   return bytes;
 }
 
 void copy_on_host(const copy_work& copy) noexcept {
-  for (std::size_t row = 0; row < copy.rows; ++row) {
-    const copy_work one = copy.slice(row, 1);
-    std::memcpy(one.destination, one.source, one.bytes);
+  // With a constant length, a short row is one load and one store.
+  switch (copy.bytes) {
+    case 1: return copy_rows<1>(copy);
+    case 2: return copy_rows<2>(copy);
+    case 4: return copy_rows<4>(copy);
+    case 8: return copy_rows<8>(copy);
+    case 16: return copy_rows<16>(copy);
+    default: return copy_rows<0>(copy);
   }
 }
 

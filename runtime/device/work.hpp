@@ -11,7 +11,7 @@
 
 namespace hc::detail {
 
-class routine;
+class routine_steps;
 
 /// Does nothing, in order. Also what an empty or skipped command amounts to.
 struct marker_work {};
@@ -34,27 +34,50 @@ struct launch_work {
 
 /// The command owns both.
 struct routine_work {
-  routine* state;
+  routine_steps* state;
   void* body;
 };
 
-/// At least one byte, without overlap. Only in a list does it have several rows.
+/// At least one byte, without overlap. Only in a list does it have several rows or planes.
 struct copy_work {
   const void* source;
   void* destination;
-  std::size_t bytes;  ///< Of a row.
-  std::size_t rows = 1;
+  std::size_t bytes;     ///< Of a row.
+  std::size_t rows = 1;  ///< Of a plane.
   std::size_t source_pitch = 0;
   std::size_t destination_pitch = 0;
+  std::size_t planes = 1;
+  std::size_t source_plane_pitch = 0;
+  std::size_t destination_plane_pitch = 0;
 
-  /// `count` of its rows, from `first` on.
-  copy_work slice(std::size_t first, std::size_t count) const noexcept {
-    return {static_cast<const std::byte*>(source) + first * source_pitch,
-            static_cast<std::byte*>(destination) + first * destination_pitch,
-            bytes,
-            count,
-            source_pitch,
-            destination_pitch};
+  std::size_t total_bytes() const noexcept { return bytes * rows * planes; }
+
+  /// `count` rows of each plane, from `first` on.
+  copy_work some_rows(std::size_t first, std::size_t count) const noexcept {
+    copy_work part = moved_by(first * source_pitch, first * destination_pitch);
+    part.rows = count;
+    return part;
+  }
+
+  /// `count` of its planes, from `first` on.
+  copy_work some_planes(std::size_t first, std::size_t count) const noexcept {
+    copy_work part = moved_by(first * source_plane_pitch, first * destination_plane_pitch);
+    part.planes = count;
+    return part;
+  }
+
+  /// `count` bytes of each row, from `first` on.
+  copy_work some_bytes(std::size_t first, std::size_t count) const noexcept {
+    copy_work part = moved_by(first, first);
+    part.bytes = count;
+    return part;
+  }
+
+  copy_work moved_by(std::size_t in_source, std::size_t in_destination) const noexcept {
+    copy_work moved = *this;
+    moved.source = static_cast<const std::byte*>(source) + in_source;
+    moved.destination = static_cast<std::byte*>(destination) + in_destination;
+    return moved;
   }
 };
 
@@ -84,8 +107,15 @@ struct discard_work {
   std::size_t bytes;
 };
 
-using work = std::variant<marker_work, launch_work, routine_work, copy_work, copy_list_work, fill_work,
-                          prefetch_work, discard_work>;
+/// A call on the host, by one thread. It may block, but not on hc's work. An exception passes through.
+struct host_work {
+  void (*call)(void* state, void* body);
+  void* state;
+  void* body;
+};
+
+using work = std::variant<marker_work, launch_work, routine_work, host_work, copy_work, copy_list_work,
+                          fill_work, prefetch_work, discard_work>;
 
 std::size_t bytes_moved(const work& task) noexcept;
 void copy_on_host(const copy_work& copy) noexcept;

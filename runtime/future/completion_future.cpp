@@ -1,6 +1,6 @@
+#include "base/thread_context.hpp"
 #include "future/access.hpp"
 #include "future/node.hpp"
-#include "base/thread_context.hpp"
 
 #include <hc/completion_future.hpp>
 #include <hc/exception.hpp>

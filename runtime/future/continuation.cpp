@@ -1,12 +1,11 @@
 #include "future/continuation.hpp"
 
-#include "future/node_storage.hpp"
-#include "queue/pending_work.hpp"
-#include "queue/queue.hpp"
-#include "queue/registry.hpp"
 #include "base/thread_context.hpp"
 #include "base/user_code.hpp"
+#include "future/idle_state.hpp"
+#include "future/node_storage.hpp"
 #include "future/wait_cycle.hpp"
+#include "future/work_owner.hpp"
 #include "profile/profiler.hpp"
 
 #include <hc/exception.hpp>
@@ -24,7 +23,7 @@ thread_local bool is_destroying_value = false;
 
 }  // namespace
 
-continuation::continuation(queue& owner, completion_future input, const continuation_code& code,
+continuation::continuation(work_owner& owner, completion_future input, const continuation_code& code,
                            void* function, void* value, const profile::name& name, free_order order) noexcept
     : node(kind::continuation, owner, true),
       input_(std::move(input)),
@@ -43,7 +42,7 @@ std::string continuation::description() const { return "continuation " + name_.s
 void continuation::start() noexcept {
   owner().pending().add(*this);
   order_.note_listed();
-  pending_work::note_submission();
+  idle_state::note_submission();
   await_input();
 }
 
@@ -193,10 +192,8 @@ void continuation::destroy_with_value() noexcept {
   is_destroying_value = false;
 }
 
-completion_future attach(const completion_future& input, const continuation_code& code, void* function,
-                         const label& name) {
-  refuse_inside_kernel("a continuation");
-  queue& owner = input.valid() ? access::node_of(input)->owner() : host_queue();
+completion_future start_continuation(work_owner& owner, const completion_future& input,
+                                     const continuation_code& code, void* function, const label& name) {
   const free_order order = free_order::inherit();
   const profile::name given = access::name_of(name);
   node_storage storage(sizeof(continuation), node_storage::room_for(code.function) +

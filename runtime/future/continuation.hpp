@@ -11,7 +11,7 @@ namespace hc::detail {
 
 class continuation final : public node, private listener, private task {
  public:
-  continuation(queue& owner, completion_future input, const continuation_code& code, void* function,
+  continuation(work_owner& owner, completion_future input, const continuation_code& code, void* function,
                void* value, const profile::name& name, free_order order) noexcept;
 
   void start() noexcept;
@@ -65,5 +65,9 @@ class continuation final : public node, private listener, private task {
   listener_list awaiting_return_;              ///< Closed when its function has returned.
   atomic<continuation*> unwrapper_ = nullptr;  ///< One that returned this future. It outlives this one's end.
 };
+
+/// Moves from `function`.
+completion_future start_continuation(work_owner& owner, const completion_future& input,
+                                     const continuation_code& code, void* function, const label& name);
 
 }  // namespace hc::detail

@@ -18,8 +18,7 @@ void reserve_memory_for_failures() noexcept {
 
 void release_memory_for_failures() noexcept { std::free(reserve.exchange(nullptr)); }
 
-failure_ptr current_failure() noexcept {
-  const std::exception_ptr error = std::current_exception();
+failure_ptr failure_from(const std::exception_ptr& error) noexcept {
   try {
     return std::make_shared<failure>(error);
   } catch (const std::bad_alloc&) {
@@ -68,13 +67,20 @@ void failure_log::add(const failure_ptr& failed) noexcept {
   is_empty_.store(false);
 }
 
+failure_ptr failure_log::failure_for(const std::exception_ptr& error) noexcept {
+  const std::lock_guard guard(mutex_);
+  failure_ptr found = newest_.lock();
+  if (!found || found->error != error || found->delivered.load()) newest_ = found = failure_from(error);
+  return found;
+}
+
 void failure_log::throw_unobserved() {
   if (is_empty_.load()) return;
   const std::lock_guard guard(mutex_);
   std::erase_if(failures_, [](const failure_ptr& old) { return old->delivered.load(); });
   is_empty_.store(failures_.empty());
   for (const failure_ptr& failed : failures_) {
-    if (failed->witnesses.load() == 0 && failed->mark_delivered()) std::rethrow_exception(failed->error);
+    if (failed->observers.load() == 0 && failed->mark_delivered()) std::rethrow_exception(failed->error);
   }
 }
 

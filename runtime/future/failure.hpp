@@ -9,12 +9,14 @@
 #include <mutex>
 #include <string>
 #include <vector>
+#include "device/data_loss.hpp"
 
 namespace hc::detail {
 
 /// Shared by the work that failed and all that depends on it, so that it is reported once.
 struct failure {
-  explicit failure(std::exception_ptr cause) noexcept : error(std::move(cause)) {}
+  explicit failure(std::exception_ptr cause) noexcept
+      : error(std::move(cause)), loses_data(data_loss::has_happened.load() && has_lost_data(error)) {}
   ~failure();
 
   /// From now on it is printed at exit, unless it is delivered. Only the first call counts.
@@ -25,8 +27,9 @@ struct failure {
   bool mark_delivered() noexcept;
 
   std::exception_ptr error;  ///< Never changes.
+  const bool loses_data;
   atomic<bool> delivered = false;
-  atomic<int> witnesses = 0;  ///< Nodes that carry it and still have a handle.
+  atomic<int> observers = 0;  ///< Nodes that carry it and still have a handle.
 
  private:
   std::mutex mutex_;
@@ -41,8 +44,11 @@ failure_ptr make_failure(const Exception& error) {
   return std::make_shared<failure>(std::make_exception_ptr(error));
 }
 
-/// Call inside a `catch`. If memory has run out, it takes that of a small reserve.
-failure_ptr current_failure() noexcept;
+/// If memory has run out, it takes that of a small reserve.
+failure_ptr failure_from(const std::exception_ptr& error) noexcept;
+
+/// Call inside a `catch`.
+inline failure_ptr current_failure() noexcept { return failure_from(std::current_exception()); }
 
 /// @{ Set that reserve aside, unless it is there, and give it back to the allocator.
 void reserve_memory_for_failures() noexcept;
@@ -64,7 +70,11 @@ class failure_log {
  public:
   void add(const failure_ptr& failed) noexcept;
 
-  /// Throws the oldest failure that is undelivered and has no witness left, if there is one.
+  /// The newest failure if it has that very error and is undelivered, and else a new one. So a queue reports
+  /// a GPU's fault once for all the commands that it ends, and again for those that are submitted afterwards.
+  failure_ptr failure_for(const std::exception_ptr& error) noexcept;
+
+  /// Throws the oldest failure that is undelivered and has no observer left, if there is one.
   void throw_unobserved();
 
  private:
@@ -72,6 +82,7 @@ class failure_log {
   std::mutex mutex_;
   std::vector<failure_ptr> failures_;
   std::size_t prune_at_ = 0;
+  std::weak_ptr<failure> newest_;  ///< Of those that `failure_for` has made.
 };
 
 }  // namespace hc::detail

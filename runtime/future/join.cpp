@@ -1,14 +1,9 @@
 #include "future/join.hpp"
 
-#include "future/access.hpp"
 #include "base/atomic.hpp"
-#include "base/fork.hpp"
-#include "queue/queue.hpp"
-#include "queue/registry.hpp"
+#include "future/access.hpp"
+#include "future/work_owner.hpp"
 #include "profile/profiler.hpp"
-
-#include <hc/exception.hpp>
-#include <hc/when.hpp>
 
 #include <algorithm>
 #include <mutex>
@@ -16,16 +11,11 @@
 namespace hc::detail {
 namespace {
 
-/// A join belongs to the queue of its first input.
-queue& owner_of(const std::vector<completion_future>& inputs) {
-  const auto first = std::ranges::find_if(inputs, &completion_future::valid);
-  return first != inputs.end() ? access::node_of(*first)->owner() : host_queue();
-}
-
 /// Listens to one unfinished input at a time.
 class all_node final : public join_node, private listener {
  public:
-  explicit all_node(std::vector<completion_future> inputs) : join_node(kind::all, std::move(inputs)) {}
+  all_node(work_owner& owner, std::vector<completion_future> inputs)
+      : join_node(kind::all, owner, std::move(inputs)) {}
 
   void notified() noexcept override {
     for (std::size_t position = finished_inputs_; position < inputs_.size(); ++position) {
@@ -53,8 +43,8 @@ class all_node final : public join_node, private listener {
 
 class any_node final : public join_node {
  public:
-  explicit any_node(std::vector<completion_future> inputs)
-      : join_node(kind::any, std::move(inputs)), edges_(inputs_.size()) {}
+  any_node(work_owner& owner, std::vector<completion_future> inputs)
+      : join_node(kind::any, owner, std::move(inputs)), edges_(inputs_.size()) {}
 
   void start() {
     const auto self = ref<node>::adopt(this);
@@ -100,11 +90,11 @@ class any_node final : public join_node {
 
 }  // namespace
 
-join_node::join_node(kind type, std::vector<completion_future> inputs)
-    : node(type, owner_of(inputs), true), witnesses_(std::move(inputs)) {
+join_node::join_node(kind type, work_owner& owner, std::vector<completion_future> inputs)
+    : node(type, owner, true), handles_(std::move(inputs)) {
   track_ = profile::join_track;
-  inputs_.reserve(witnesses_.size());
-  for (const completion_future& input : witnesses_) inputs_.emplace_back(access::node_of(input));
+  inputs_.reserve(handles_.size());
+  for (const completion_future& input : handles_) inputs_.emplace_back(access::node_of(input));
 }
 
 bool join_node::append_inputs(std::vector<ref<node>>& out) const {
@@ -139,7 +129,7 @@ void join_node::finish(const char* name, std::span<const ref<node>> causes) noex
     std::vector<ref<node>> dropped;
     const std::lock_guard guard(input_lock_);
     set_failure(first_failure);
-    witnesses_.clear();
+    handles_.clear();
     dropped.swap(inputs_);
   }
   notify(become_ready());
@@ -155,25 +145,22 @@ void join_node::on_last_handle() noexcept {
 void join_node::abandonment::notified() noexcept {
   const ref<join_node> alive = std::move(join);
   const std::lock_guard guard(alive->input_lock_);
-  alive->witnesses_.clear();
+  alive->handles_.clear();
 }
 
-completion_future join_all(std::vector<completion_future> inputs) {
-  refuse_if_locked_out("when_all");
+completion_future start_when_all(work_owner& owner, std::vector<completion_future> inputs) {
   std::erase_if(inputs, [](const completion_future& input) { return !input.valid(); });
-  all_node& created = *new all_node(std::move(inputs));
+  all_node& created = *new all_node(owner, std::move(inputs));
   completion_future future = access::adopt(created);
   created.notified();
   return future;
 }
 
-future<std::size_t> join_any(std::vector<completion_future> inputs) {
-  refuse_if_locked_out("when_any");
-  if (inputs.empty()) throw runtime_exception("when_any: got no futures, and needs at least 1");
-  any_node& created = *new any_node(std::move(inputs));
+completion_future start_when_any(work_owner& owner, std::vector<completion_future> inputs) {
+  any_node& created = *new any_node(owner, std::move(inputs));
   completion_future untyped = access::adopt(created);
   created.start();
-  return future_cast<future<std::size_t>>::from(std::move(untyped));
+  return untyped;
 }
 
 }  // namespace hc::detail

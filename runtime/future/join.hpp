@@ -18,7 +18,7 @@ class join_node : public node {
 
  protected:
   /// Empty futures stay in place, as null.
-  join_node(kind type, std::vector<completion_future> inputs);
+  join_node(kind type, work_owner& owner, std::vector<completion_future> inputs);
 
   /// Takes over the times and the first failure of `causes`, which are finished inputs, and becomes ready.
   void finish(const char* name, std::span<const ref<node>> causes) noexcept;
@@ -33,8 +33,13 @@ class join_node : public node {
 
   void on_last_handle() noexcept override;
 
-  std::vector<completion_future> witnesses_;
+  std::vector<completion_future> handles_;
   abandonment abandonment_;
 };
+
+completion_future start_when_all(work_owner& owner, std::vector<completion_future> inputs);
+
+/// Its value is the position of the first input to end. There must be at least one.
+completion_future start_when_any(work_owner& owner, std::vector<completion_future> inputs);
 
 }  // namespace hc::detail

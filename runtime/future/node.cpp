@@ -1,12 +1,10 @@
 #include "future/node.hpp"
 
 #include "base/block_cache.hpp"
-#include "device/data_loss.hpp"
-#include "queue/queue.hpp"
 #include "base/thread_context.hpp"
-#include "threads/thread_pool.hpp"
 #include "base/user_code.hpp"
 #include "future/wait_cycle.hpp"
+#include "future/work_owner.hpp"
 
 #include <bit>
 #include <span>
@@ -14,16 +12,6 @@
 
 namespace hc::detail {
 namespace {
-
-/// A sleep and its wake-up cost about this much.
-constexpr ticks spin_before_sleep = 30 * microsecond;
-
-bool spin_on(const node& awaited, ticks budget) noexcept {
-  spinner pace(budget);
-  while (!awaited.is_ready() && pace.pause()) {
-  }
-  return awaited.is_ready();
-}
 
 /// Each node stands behind the next. Comparing the last with one checkpoint finds any cycle, as in Brent's
 /// algorithm.
@@ -37,8 +25,8 @@ void break_any_cycle(std::vector<ref<node>>& path) noexcept {
 
 }  // namespace
 
-node::node(kind type, queue& owner, bool has_timestamps) noexcept
-    : has_timestamps_(has_timestamps), kind_(type), owner_(&owner) {
+node::node(kind type, work_owner& owner, bool has_timestamps) noexcept
+    : completion(one_handle + one_reference), has_timestamps_(has_timestamps), kind_(type), owner_(&owner) {
   owner.retain();
 }
 
@@ -52,10 +40,6 @@ void node::destroy() noexcept {
   free_block(block, bytes);
 }
 
-void node::release() noexcept {
-  if ((counts_.fetch_sub(one_reference, std::memory_order_acq_rel) & ~is_witness) == one_reference) destroy();
-}
-
 void node::release_handle() noexcept {
   const bool is_join = kind_ == kind::all || kind_ == kind::any;
   std::uint64_t counts = counts_.load(std::memory_order_acquire);
@@ -64,13 +48,13 @@ void node::release_handle() noexcept {
   std::uint64_t rest = 0;
   do {
     // Then the handle becomes a reference, which keeps the node alive for that.
-    has_more_to_do = (counts & handle_mask) == one_handle && (is_join || (counts & is_witness) != 0);
+    has_more_to_do = (counts & handle_mask) == one_handle && (is_join || (counts & has_failure) != 0);
     rest = counts - one_handle + (has_more_to_do ? one_reference : 0);
   } while (
       !counts_.compare_exchange_weak(counts, rest, std::memory_order_acq_rel, std::memory_order_relaxed));
 
   if (has_more_to_do) {
-    if ((counts & is_witness) != 0) failure_->witnesses.fetch_sub(1);
+    if ((counts & has_failure) != 0) failure_->observers.fetch_sub(1);
     on_last_handle();
     release();
   } else if (rest == 0) {
@@ -80,17 +64,18 @@ void node::release_handle() noexcept {
 
 void node::revive_handle() noexcept {
   const std::uint64_t counts = counts_.fetch_add(one_handle, std::memory_order_acq_rel);
-  if ((counts & is_witness) != 0 && (counts & handle_mask) == 0) failure_->witnesses.fetch_add(1);
+  if ((counts & has_failure) != 0 && (counts & handle_mask) == 0) failure_->observers.fetch_add(1);
 }
 
 void node::set_failure(const failure_ptr& failed) noexcept {
   if (!failed) return;
   failure_ = failed;
+  outcome_ = failed->loses_data ? outcome::lost_data : outcome::failed;
   // Counted ahead of the mark, and not even for a moment if there is no handle.
   const int assumed = has_handles() ? 1 : 0;
-  failed->witnesses.fetch_add(assumed);
-  const int actual = (counts_.fetch_or(is_witness, std::memory_order_acq_rel) & handle_mask) != 0 ? 1 : 0;
-  failed->witnesses.fetch_add(actual - assumed);
+  failed->observers.fetch_add(assumed);
+  const int actual = (counts_.fetch_or(has_failure, std::memory_order_acq_rel) & handle_mask) != 0 ? 1 : 0;
+  failed->observers.fetch_add(actual - assumed);
   if (!failed->has_been_noted()) failed->note_unobserved(try_describe());
   owner_->failures().add(failed);
 }
@@ -103,32 +88,12 @@ void node::append_prerequisites(std::vector<ref<node>>& out) const {
   if (ref<node> input = unfinished_input()) out.push_back(std::move(input));
 }
 
-bool node::has_lost_data() const noexcept {
-  return failure_ && data_loss::has_happened.load() && detail::has_lost_data(failure_->error);
-}
-
 listener* node::become_ready() noexcept {
-  if (state_.exchange(ready, std::memory_order_acq_rel) == pending_with_sleepers) wake_sleepers(state_);
+  for (listener* next = before_ready_.close(); next != nullptr;)
+    std::exchange(next, next->next_listener)->notified();
+  mark_ready();
   if (pending_hook.number != 0) owner_->pending().remove(*this);
   return listeners_.close();
-}
-
-bool node::spin_until_ready() const noexcept { return spin_on(*this, spin_before_sleep); }
-
-bool node::sleep_until_ready(ticks deadline) noexcept {
-  if (spin_on(*this, deadline == forever ? spin_before_sleep : 0)) return true;
-
-  const user_code_scope::wait_scope resumed;
-  const thread_pool::sleep_scope absent;
-  while (!is_ready()) {
-    if (deadline != forever && now() >= deadline) return false;
-    std::uint32_t state = pending;
-    state_.compare_exchange_strong(state, pending_with_sleepers, std::memory_order_relaxed);
-    this_thread_context.is_asleep.store(true, std::memory_order_relaxed);
-    sleep_on(state_, pending_with_sleepers, deadline);
-    this_thread_context.is_asleep.store(false, std::memory_order_relaxed);
-  }
-  return true;
 }
 
 void node::wait() {

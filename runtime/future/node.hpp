@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/atomic.hpp"
-#include "future/failure.hpp"
 #include "base/listener.hpp"
 #include "base/os.hpp"
 #include "base/ref.hpp"
 #include "base/spin.hpp"
+#include "future/failure.hpp"
 #include "profile/record.hpp"
 
 #include <hc/completion_future.hpp>
@@ -15,28 +15,19 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "device/completion.hpp"
 
 namespace hc::detail {
 
-class queue;
+class work_owner;
 struct pending_free;
-
-struct time_span {
-  ticks begin = 0;
-  ticks end = 0;
-};
 
 /// A command, a host continuation or a join. It has two kinds of owner: handles, which users and pending
 /// dependents hold and which can deliver a failure, and the runtime's own references, which cannot.
-class node {
+class node : public completion {
  public:
   enum class kind : std::uint8_t { command, continuation, all, any, deallocation };
 
-  node(const node&) = delete;
-  node& operator=(const node&) = delete;
-
-  void retain() noexcept { counts_.fetch_add(one_reference, std::memory_order_relaxed); }
-  void release() noexcept;
   void retain_handle() noexcept { counts_.fetch_add(one_handle, std::memory_order_relaxed); }
   void release_handle() noexcept;
 
@@ -45,13 +36,13 @@ class node {
   bool has_handles() const noexcept { return (counts_.load(std::memory_order_relaxed) & handle_mask) != 0; }
 
   kind type() const noexcept { return kind_; }
-  bool is_ready() const noexcept { return state_.load(std::memory_order_acquire) == ready; }
 
   /// The queue whose `wait` reports this node's failure, and covers its host continuations.
-  queue& owner() const noexcept { return *owner_; }
+  work_owner& owner() const noexcept { return *owner_; }
 
-  /// False if it is ready already.
-  [[nodiscard]] bool listen(listener& waiting) noexcept { return listeners_.add(waiting); }
+  /// Notifies just before the node becomes ready, so that what the listener frees is free when a wait
+  /// returns. False if that moment has passed.
+  [[nodiscard]] bool listen_before_ready(listener& waiting) noexcept { return before_ready_.add(waiting); }
 
   /// Whether a deferred free must wait for this work, as long as it is unfinished.
   virtual bool delays(const pending_free& /*freeing*/) const noexcept { return true; }
@@ -70,12 +61,6 @@ class node {
   /// Waits for it, helping with it and its prerequisites.
   void wait();
 
-  /// Polls for as long as a sleep would cost. Returns whether it is ready.
-  bool spin_until_ready() const noexcept;
-
-  /// Waits without helping. False if the deadline passed.
-  bool sleep_until_ready(ticks deadline = forever) noexcept;
-
   /// For a host continuation: the future that it stands behind, or has returned, unless that has ended.
   virtual ref<node> unfinished_input() const noexcept { return nullptr; }
 
@@ -88,8 +73,6 @@ class node {
 
   // The outcome: to be read once the node is ready.
   const failure_ptr& failed() const noexcept { return failure_; }
-  bool has_lost_data() const noexcept;  ///< Whether its failure is a `data_loss`.
-  time_span times() const noexcept { return times_; }
   bool has_timestamps() const noexcept { return has_timestamps_; }
   profile::position trace_position() const noexcept { return {track_, times_.begin, times_.end, record_id_}; }
   virtual const void* value() const noexcept { return nullptr; }
@@ -109,7 +92,7 @@ class node {
 
  protected:
   /// Starts with one handle, for the caller, and one reference, which the node drops when it has ended.
-  node(kind type, queue& owner, bool has_timestamps) noexcept;
+  node(kind type, work_owner& owner, bool has_timestamps) noexcept;
   virtual ~node();
 
   /// One step of `wait`: helps or sleeps for a while, or names a prerequisite to wait for first.
@@ -121,8 +104,7 @@ class node {
   /// Only joins are told.
   virtual void on_last_handle() noexcept {}
 
-  /// Runs when the last owner has gone.
-  virtual void destroy() noexcept;
+  void destroy() noexcept override;
 
   /// Call at most once, before `become_ready`, and before dropping the handle that the failure came from.
   void set_failure(const failure_ptr& failed) noexcept;
@@ -141,7 +123,6 @@ class node {
   bool has_timestamps_;
   mutable spin_lock input_lock_;  ///< Lets a waiter read the inputs while they are being dropped.
   profile::track track_;
-  time_span times_;
   std::uint64_t record_id_ = 0;  ///< What the profiler returned, if it was told.
 
  private:
@@ -149,19 +130,18 @@ class node {
 
   std::string try_describe() const noexcept;
 
-  static constexpr std::uint64_t one_reference = 1;
   static constexpr std::uint64_t one_handle = std::uint64_t{1} << 31;
-  static constexpr std::uint64_t is_witness = std::uint64_t{1} << 63;
-  static constexpr std::uint64_t handle_mask = is_witness - one_handle;
-  enum : std::uint32_t { pending, pending_with_sleepers, ready };
+  static constexpr std::uint64_t has_failure = count_flag;
+  static constexpr std::uint64_t handle_mask = has_failure - one_handle;
 
   const kind kind_;
-  atomic<std::uint32_t> state_ = pending;
-  atomic<std::uint64_t> counts_ = one_handle + one_reference;
-  listener_list listeners_;
-  queue* const owner_;
+  listener_list before_ready_;
+  work_owner* const owner_;
   failure_ptr failure_;
   std::size_t block_bytes_ = 0;  ///< Zero if the node came from `new`.
 };
+
+/// Every completion of the runtime is a node.
+inline node& node_of(completion& done) noexcept { return static_cast<node&>(done); }
 
 }  // namespace hc::detail

@@ -1,8 +1,8 @@
 // Puts a node, the user's objects and its name in one allocation.
 #pragma once
 
-#include "future/access.hpp"
 #include "base/block_cache.hpp"
+#include "future/access.hpp"
 
 #include <hc/detail/abi/erased.hpp>
 

@@ -1,8 +1,8 @@
 // What a continuation does after its function has returned a future.
+#include "base/thread_context.hpp"
 #include "future/access.hpp"
 #include "future/continuation.hpp"
-#include "queue/queue.hpp"
-#include "base/thread_context.hpp"
+#include "future/work_owner.hpp"
 
 #include <hc/exception.hpp>
 

@@ -1,9 +1,9 @@
 // Turns the two kinds of launch into commands.
+#include "base/text.hpp"
 #include "future/access.hpp"
+#include "multi_device/divided_launch.hpp"
 #include "queue/command.hpp"
 #include "queue/registry.hpp"
-#include "base/text.hpp"
-#include "multi_device/divided_launch.hpp"
 
 #include <hc/detail/kernel/grid_body.hpp>
 #include <hc/exception.hpp>
@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <span>
+#include "coherence/capture.hpp"
 
 namespace hc::detail {
 namespace {
@@ -60,10 +61,14 @@ class launch_builder {
                                .name = name_,
                                .task = launch_work{&variant_for(code, shape), body, shape},
                                .payload = code.body,
-                               .payload_source = body};
+                               .payload_source = body,
+                               .bind_views = code.body.copy != nullptr || are_array_references_allowed()
+                                                 ? bind_kernel_views
+                                                 : nullptr};
     if (is_empty(shape)) {
       request.task = marker_work{};
       request.payload = {};
+      request.bind_views = nullptr;
     }
     if (pending_division != nullptr && !is_empty(shape)) return submit_in_parts(after, request);
     return submit(queue_, after, request);

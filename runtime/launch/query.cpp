@@ -1,9 +1,9 @@
 #include "launch/query.hpp"
 
-#include "future/access.hpp"
 #include "base/fork.hpp"
 #include "base/text.hpp"
 #include "device/work.hpp"
+#include "future/access.hpp"
 
 #include <hc/exception.hpp>
 #include <hc/query.hpp>
@@ -26,7 +26,7 @@ std::string describe_query(const std::string& name, const device& target) {
 kernel_info query_shape(const std::string& name, device& target, const kernel_code& code,
                         launch_shape shape) {
   const kernel_needs needs = check_fit(describe_query(name, target), target, code, shape);
-  if (target.kind() != backend::cpu) choose_gpu_group(shape, needs.most_items);
+  if (!target.capabilities().works_in_host_memory) choose_gpu_group(shape, needs.most_items);
   const int items = std::max(shape.group[0] * shape.group[1] * shape.group[2], 1);
   const kernel_code& launched = variant_for(code, shape);
   const kernel_needs used = target.needs_of(describe_query(name, target), launched);

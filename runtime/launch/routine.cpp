@@ -1,12 +1,12 @@
 #include "launch/routine.hpp"
 
-#include "backends/checked/execute.hpp"
-#include "base/block_cache.hpp"
-#include "queue/registry.hpp"
-#include "base/text.hpp"
-#include "base/thread_context.hpp"
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
+#include "base/block_cache.hpp"
+#include "base/text.hpp"
+#include "base/thread_context.hpp"
+#include "coherence/capture.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
 
@@ -60,7 +60,7 @@ queue& queue_for(const routine_request& request) {
 staging_plan::staging_plan(device& target, const char* name, std::size_t result_bytes) noexcept
     : target_(&target),
       name_(name),
-      shares_host_memory_(target.kind() == backend::cpu),
+      shares_host_memory_(target.capabilities().works_in_host_memory),
       bytes_(aligned(result_bytes)) {}
 
 void staging_plan::require_cpu(const char* noun) const {
@@ -84,7 +84,7 @@ routine::routine(queue& owner, const routine_request& request, const routine_cod
   device& target = owner.accelerator();
   code.plan(body, staging_);
   if (target.info().is_gpu) take_gpu_memory(owner, request.name, body);
-  if (target.kind() != backend::cpu) {
+  if (!target.capabilities().works_in_host_memory) {
     for (const staging_plan::range& each : staging_.ranges()) {
       if (each.uploads) count_copy(nullptr, &target, each.bytes);
       if (each.downloads) count_copy(&target, nullptr, each.bytes);
@@ -116,13 +116,13 @@ void routine::command_ended() noexcept {
   on_device_.reset();
 }
 
-void routine::take_part(const void* body, int seat) {
+void routine::take_part(const void* body, int worker) {
   const kernel_scope inside;
-  if (!team_.try_to_lead(seat)) return team_.help(seat);
+  if (!team_.try_to_lead(worker)) return team_.help(worker);
   try {
     auto* const staged =
         static_cast<std::byte*>(staging_.ranges().empty() ? nullptr : team_.allocate(staging_.bytes(), 1));
-    if (staged != nullptr && team_.is_checked) std::memset(staged, checked::poison_byte, staging_.bytes());
+    if (staged != nullptr && poison_) std::memset(staged, *poison_, staging_.bytes());
     code_.run_on_cpu(body, team_, staged, value_);
   } catch (...) {
     team_.disband();
@@ -132,10 +132,10 @@ void routine::take_part(const void* body, int seat) {
   team_.disband();
 }
 
-void routine::run_checked(const void* body, std::uint64_t seed) {
+void routine::run_with_checks(const void* body, std::uint64_t seed, int poison) {
+  poison_ = poison;
   team_.is_checked = true;
   if (!is_sequential_) team_.shuffle_seed = seed;
-  const checked::checked_scope inside;
   take_part(body, 0);
 }
 
@@ -148,10 +148,10 @@ void routine::gather(const void* body) noexcept try { code_.gpu->gather(body, pi
   host_error_ = std::current_exception();
 }
 
-void routine::enqueue(const void* body, gpu_lane& lane) {
-  lane.staged = staged_on_device();
-  lane.scratch = lane.staged + staging_.bytes();
-  code_.gpu->enqueue(body, lane, pinned());
+void routine::enqueue(const void* body, gpu_lane& launcher) {
+  launcher.staged = staged_on_device();
+  launcher.scratch = launcher.staged + staging_.bytes();
+  code_.gpu->enqueue(body, launcher, pinned());
 }
 
 void routine::scatter(const void* body) noexcept try {
@@ -185,7 +185,8 @@ completion_future launch_routine(const completion_future& after, const routine_r
       .name = {.text = is_named ? request.users_name : request.name, .is_static = !is_named},
       .task = routine_work{state.get(), nullptr},
       .payload = code.body,
-      .payload_source = body};
+      .payload_source = body,
+      .bind_views = code.body.copy != nullptr ? bind_kernel_views : nullptr};
   return submit(owner, after, command, nullptr, std::move(state));
 }
 

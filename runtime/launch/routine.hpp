@@ -1,16 +1,17 @@
 // The state of a routine, from the call until its future dies.
 #pragma once
 
-#include "queue/command.hpp"
 #include "launch/thread_team.hpp"
+#include "queue/command.hpp"
 
 #include <hc/detail/abi/routine.hpp>
 
 #include <memory>
+#include "device/routine_steps.hpp"
 
 namespace hc::detail {
 
-class routine final : public command_value {
+class routine final : public command_value, public routine_steps {
  public:
   /// Plans the staging, and on a GPU takes all the memory. May wait for room.
   routine(queue& owner, const routine_request& request, const routine_code& code, void* body);
@@ -22,21 +23,17 @@ class routine final : public command_value {
   const void* get() const noexcept override { return has_value_ ? value_ : nullptr; }
   void command_ended() noexcept override;
 
-  /// On `cpu`, up to that many threads call `take_part`, each with its own seat from 0 on. The leader's call
-  /// passes on an exception.
-  int threads() const noexcept { return team_.threads; }
-  void take_part(const void* body, int seat);
-  void run_checked(const void* body, std::uint64_t seed);
+  int threads() const noexcept override { return team_.threads; }
+  void take_part(const void* body, int worker) override;
+  void run_with_checks(const void* body, std::uint64_t seed, int poison) override;
 
-  // On a GPU. An exception in a step on the host is kept for `conclude`.
-
-  const staging_plan& staging() const noexcept { return staging_; }
-  std::byte* pinned() const noexcept;
-  std::byte* staged_on_device() const noexcept;
-  void gather(const void* body) noexcept;
-  void enqueue(const void* body, gpu_lane& lane);
-  void scatter(const void* body) noexcept;
-  void conclude(const void* body);
+  const staging_plan& staging() const noexcept override { return staging_; }
+  std::byte* pinned() const noexcept override;
+  std::byte* staged_on_device() const noexcept override;
+  void gather(const void* body) noexcept override;
+  void enqueue(const void* body, gpu_lane& launcher) override;
+  void scatter(const void* body) noexcept override;
+  void conclude(const void* body) override;
 
  private:
   using shared_block = std::shared_ptr<block>;
@@ -46,6 +43,7 @@ class routine final : public command_value {
   const routine_code& code_;
   const bool is_sequential_;
   bool has_value_ = false;
+  std::optional<int> poison_;
   void* value_ = nullptr;
   thread_team team_;
   staging_plan staging_;

@@ -1,9 +1,9 @@
 #include "launch/thread_team.hpp"
 
-#include "base/shuffle.hpp"
-#include "queue/registry.hpp"
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
+#include "base/shuffle.hpp"
+#include "queue/registry.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -48,7 +48,7 @@ void thread_team::run(std::int64_t chunks, order how, job chunk_job, const void*
 
 void thread_team::run_alone(std::int64_t chunks, order how, job chunk_job, const void* state) {
   if (shuffle_seed && how == order::any && chunks > 1) {
-    const checked::shuffle shuffled(chunks, (*shuffle_seed)++);
+    const shuffle shuffled(chunks, (*shuffle_seed)++);
     for (std::int64_t turn = 0; turn < chunks; ++turn) chunk_job(state, shuffled[turn]);
   } else {
     for (std::int64_t chunk = 0; chunk < chunks; ++chunk) chunk_job(state, chunk);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/atomic.hpp"
-#include "threads/piece_share.hpp"
 #include "base/spin.hpp"
+#include "threads/piece_share.hpp"
 
 #include <hc/detail/abi/routine.hpp>
 

@@ -1,4 +1,3 @@
-target_sources(hc_runtime_objects PRIVATE compatibility.cpp image.cpp module.cpp module_file.cpp report.cpp signature.cpp)
 set_property(SOURCE compatibility.cpp report.cpp TARGET_DIRECTORY hc_runtime_objects
              PROPERTY COMPILE_DEFINITIONS HC_GPU_NAME="${HC_GPU}")
 target_link_libraries(hc_runtime_objects PUBLIC ${CMAKE_DL_LIBS})

@@ -1,8 +1,8 @@
 #include "module/image.hpp"
 
-#include "queue/shutdown.hpp"
 #include "module/descriptor.hpp"
 #include "module/signature.hpp"
+#include "queue/shutdown.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>

@@ -1,13 +1,13 @@
 #include "module/report.hpp"
 
 #include "future/access.hpp"
-#include "device/device.hpp"
+#include "queue/registry.hpp"
 
 namespace hc::detail::report {
 
 const char* gpu_backend() noexcept { return HC_GPU_NAME; }
 
-std::string why_no_gpu() { return find_gpus().why_none; }
+std::string why_no_gpu() { return why_a_gpu_is_missing(); }
 
 std::string why_shared_memory_stays_on_host(const accelerator& gpu) {
   return access::device_of(gpu).why_shared_memory_stays_on_host();

@@ -1,9 +1,9 @@
 #include "multi_device/divided_launch.hpp"
 
+#include "base/refuse.hpp"
+#include "base/text.hpp"
 #include "launch/query.hpp"
 #include "queue/registry.hpp"
-#include "base/text.hpp"
-#include "base/refuse.hpp"
 
 #include <hc/detail/abi/division.hpp>
 #include <hc/exception.hpp>

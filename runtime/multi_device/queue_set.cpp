@@ -1,8 +1,8 @@
 // Sets of queues, and the share that each gets.
+#include "base/text.hpp"
 #include "future/access.hpp"
 #include "queue/command.hpp"
 #include "queue/registry.hpp"
-#include "base/text.hpp"
 
 #include <hc/detail/abi/division.hpp>
 #include <hc/exception.hpp>

@@ -1,6 +1,6 @@
 // The calls of a data environment on single ranges and pointers.
-#include "queue/registry.hpp"
 #include "present/mapping.hpp"
+#include "queue/registry.hpp"
 
 namespace hc::detail::present {
 namespace {

@@ -1,8 +1,8 @@
 #include "present/long_vector.hpp"
 
+#include "allocation/heap.hpp"
 #include "base/pages.hpp"
 #include "queue/registry.hpp"
-#include "allocation/heap.hpp"
 
 #include <new>
 

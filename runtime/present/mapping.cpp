@@ -1,8 +1,8 @@
 #include "present/mapping.hpp"
 
+#include "allocation/room.hpp"
 #include "base/text.hpp"
 #include "present/transfer.hpp"
-#include "allocation/room.hpp"
 
 #include <hc/exception.hpp>
 

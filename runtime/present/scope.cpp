@@ -1,9 +1,9 @@
 // Structured counts: data scopes and deep copies.
-#include "queue/registry.hpp"
-#include "queue/shutdown.hpp"
+#include "base/exit_state.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
 #include "present/walk.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
 

@@ -1,10 +1,8 @@
 #include "present/staging.hpp"
 
 #include "future/access.hpp"
-#include "coherence/coherence.hpp"
-#include "allocation/deferred_free.hpp"
 #include "present/table.hpp"
-#include "allocation/room.hpp"
+#include "transfer/copy_command.hpp"
 
 #include <algorithm>
 
@@ -15,16 +13,6 @@ constexpr std::size_t least_batch_bytes = std::size_t{32} << 20;
 constexpr std::size_t most_batch_bytes = std::size_t{256} << 20;
 
 using staging_block = std::shared_ptr<block>;
-
-/// Keeps a copy's staging memory until it has run.
-struct staged_copy final : data_use {
-  void hold(command& /*user*/) noexcept override {}
-  void bind(command& /*user*/) noexcept override {}
-  std::span<const hazard> hazards() const noexcept override { return {}; }
-
-  std::vector<copy_work> copies;
-  staging_block memory;
-};
 
 /// Rows that are apart on the device, and one after another on the host.
 struct device_run {
@@ -37,16 +25,11 @@ struct device_run {
 
 completion_future submit_copy(queue& user, direction way, const device_run& run, std::byte* host,
                               staging_block memory) {
-  auto owner = std::make_unique<staged_copy>();
-  owner->memory = std::move(memory);
   std::byte* const on_device = pointer_to(run.device);
-  device* const place = &user.accelerator();
   const bool is_upload = way == direction::in;
-  owner->copies = {is_upload ? copy_work{host, on_device, run.bytes, run.rows, run.bytes, run.pitch}
-                             : copy_work{on_device, host, run.bytes, run.rows, run.pitch, run.bytes}};
-  const command_request request =
-      copy_request(owner->copies, is_upload ? nullptr : place, is_upload ? place : nullptr);
-  return submit(user, {}, request, std::move(owner));
+  const copy_work copy = is_upload ? copy_work{host, on_device, run.bytes, run.rows, run.bytes, run.pitch}
+                                   : copy_work{on_device, host, run.bytes, run.rows, run.pitch, run.bytes};
+  return submit_staged_copy(user, {}, copy, is_upload, std::move(memory));
 }
 
 /// Hands out the pieces in batches that each fit one staging block.
@@ -138,7 +121,7 @@ struct batch {
   batch(queue& user, const char* operation, const batcher& next) {
     std::size_t bytes = 0;
     runs = runs_of(next, bytes);
-    memory = {&host_block(operation, &user.accelerator(), bytes), [](block* idle) { free_idle(*idle); }};
+    memory = staging_buffer(operation, &user.accelerator(), bytes);
   }
 
   void visit(batcher& next, const piece_visitor& visitor) const {

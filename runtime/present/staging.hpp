@@ -1,8 +1,8 @@
 // Packs many small pieces into few copies, through pinned memory.
 #pragma once
 
-#include "queue/queue.hpp"
 #include "present/span_index.hpp"
+#include "queue/queue.hpp"
 
 #include <functional>
 #include <span>

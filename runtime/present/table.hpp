@@ -1,9 +1,9 @@
 // What is present on one accelerator.
 #pragma once
 
-#include "queue/queue.hpp"
 #include "present/long_vector.hpp"
 #include "present/span_index.hpp"
+#include "queue/queue.hpp"
 
 #include <hc/allocator.hpp>
 #include <hc/detail/abi/present.hpp>

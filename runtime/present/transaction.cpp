@@ -1,8 +1,8 @@
 #include "present/transaction.hpp"
 
-#include "future/access.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "future/access.hpp"
 
 #include <hc/exception.hpp>
 

@@ -39,7 +39,7 @@ class transaction {
   const char* operation() const noexcept { return operation_; }
 
   /// False on `cpu`.
-  bool has_own_memory() const noexcept { return user_.accelerator().kind() != backend::cpu; }
+  bool has_own_memory() const noexcept { return !user_.accelerator().capabilities().works_in_host_memory; }
 
   void require_present(const use& wanted) const;
 

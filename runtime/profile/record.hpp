@@ -63,8 +63,9 @@ struct record {
 };
 
 inline std::string_view noun_for(activity kind) {
-  static constexpr std::string_view nouns[] = {"kernel", "copy",         "fill", "prefetch", "discard",
-                                               "marker", "continuation", "join", "message",  "range"};
+  static constexpr std::string_view nouns[] = {"kernel",  "copy",   "fill",         "prefetch",
+                                               "discard", "marker", "continuation", "join",
+                                               "message", "range",  "host_task"};
   return nouns[static_cast<int>(kind)];
 }
 

@@ -1,7 +1,7 @@
-#include "future/access.hpp"
 #include "base/fork.hpp"
-#include "queue/registry.hpp"
 #include "base/text.hpp"
+#include "future/access.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/accelerator.hpp>
 #include <hc/exception.hpp>
@@ -31,10 +31,6 @@ view_options checked(view_options options) {
 }
 
 }  // namespace
-
-detail::ref<detail::stream> detail::device::adopt_stream(void* /*native_stream*/) {
-  throw unsupported_feature("adopt_view on " + info().name + ": only a GPU has native streams");
-}
 
 accelerator::accelerator() : device_(&detail::default_device()) {}
 accelerator::accelerator(std::string_view name) : device_(&detail::find_device(name)) {}

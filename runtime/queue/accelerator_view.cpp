@@ -1,5 +1,5 @@
-#include "future/access.hpp"
 #include "base/fork.hpp"
+#include "future/access.hpp"
 #include "queue/registry.hpp"
 
 #include <hc/accelerator.hpp>

@@ -1,24 +1,25 @@
 #include "queue/command.hpp"
 
-#include "future/join.hpp"
-#include "future/node_storage.hpp"
-#include "queue/pending_work.hpp"
-#include "queue/queue.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "future/join.hpp"
 #include "profile/profiler.hpp"
+#include "queue/queue.hpp"
 
 #include <boost/container/small_vector.hpp>
 
 #include <algorithm>
-#include <cstring>
 #include <mutex>
+#include "future/access.hpp"
 
 namespace hc::detail {
 namespace {
 
 std::string action_of(profile::activity activity, const profile::name& name) {
-  return (activity == profile::activity::kernel ? "launch of " : "") + name.str();
+  return (activity == profile::activity::kernel      ? "launch of "
+          : activity == profile::activity::host_task ? "host task "
+                                                     : "") +
+         name.str();
 }
 
 }  // namespace
@@ -27,50 +28,20 @@ std::string describe(profile::activity activity, const profile::name& name, cons
   return text(action_of(activity, name), " on ", owner.accelerator().info().name);
 }
 
-completion_future submit(queue& owner, const completion_future& after, const command_request& request,
-                         std::unique_ptr<data_use> uses, std::unique_ptr<command_value> result) {
-  refuse_inside_kernel("a command");
-  node_storage storage(sizeof(command),
-                       node_storage::room_for(request.payload) + node_storage::room_for(request.name));
-  void* const payload = storage.take(request.payload);
-  if (request.payload.copy != nullptr ||
-      (std::holds_alternative<launch_work>(request.task) && are_array_references_allowed())) {
-    uses = copy_binding_views(request.payload, request.payload_source, payload, owner.accelerator());
-  } else if (request.payload.move != nullptr) {
-    request.payload.move(request.payload_source, payload);
-  } else if (request.payload.size != 0) {
-    std::memcpy(payload, request.payload_source, request.payload.size);
-  }
-  const profile::name name = storage.keep(request.name);
-  auto& created = storage.build<command>(owner, request, name, payload);
-  completion_future future = access::adopt(created);
-  auto self = ref<command>::adopt(&created);
-  created.uses_ = std::move(uses);
-  created.value_ = std::move(result);
-
-  owner.accelerator().prepare(created);
-  created.depend_on(after);
-  const bool is_resolved = created.resolve();
-  owner.enqueue(created, is_resolved);
-  self.detach();
-  pending_work::note_submission();
-  if (!is_resolved) created.await_blocker();
-  return future;
-}
-
 command::command(queue& owner, const command_request& request, const profile::name& name,
                  void* payload) noexcept
     : node(kind::command, owner, owner.options().timestamps),
+      operation(*this, owner.commands(), request.task, owner.options().timestamps || profile::is_on()),
       activity_(request.activity),
       blocks_queue_(request.blocks_queue),
-      is_timed_(owner.options().timestamps || profile::is_on()),
-      task_(request.task),
       payload_(payload),
       destroy_payload_(request.payload.destroy),
       name_(name) {
+  source_ = this;
   track_ = owner.track();
   if (auto* launch = std::get_if<launch_work>(&task_)) launch->body = payload;
   if (auto* steps = std::get_if<routine_work>(&task_)) steps->body = payload;
+  if (auto* function = std::get_if<host_work>(&task_)) function->body = payload;
   if (auto* fill = std::get_if<fill_work>(&task_)) fill->element = payload;
 }
 
@@ -80,71 +51,91 @@ void command::destroy_payload() noexcept {
   if (destroy_payload_ != nullptr) std::exchange(destroy_payload_, nullptr)(payload_);
 }
 
-node* command::input() const noexcept { return access::node_of(input_); }
+queue& command::home() const noexcept { return static_cast<queue&>(owner()); }
 
-std::span<const ref<command>> command::events() const noexcept {
-  if (!dependencies_) return {};
-  if (dependencies_->only_event) return {&dependencies_->only_event, 1};
-  return dependencies_->events;
-}
-
-node* command::blocker() noexcept {
-  if (node* const first = input(); first != nullptr && !first->is_ready()) return first;
-  for (const std::span<const hazard> all = hazards(); finished_hazards_ < all.size(); ++finished_hazards_) {
-    if (!all[finished_hazards_].earlier->is_ready()) return all[finished_hazards_].earlier.get();
-  }
-  return nullptr;
-}
-
-ticks command::unblocked_at() const noexcept {
-  ticks latest = input() != nullptr ? input()->times().end : 0;
-  for (const hazard& each : hazards()) latest = std::max(latest, each.earlier->times().end);
-  return latest;
-}
+node* command::input_node() const noexcept { return access::node_of(input_future_); }
 
 std::string command::action() const { return action_of(activity_, name_); }
-std::string command::description() const { return describe(activity_, name_, owner()); }
 
-void command::doom(failure_ptr cause) noexcept {
-  doom_ = std::move(cause);
+std::string command::description() const { return describe(activity_, name_, home()); }
+
+bool command::are_times_wanted() const noexcept { return has_handles() || profile::is_on(); }
+
+void command::note_kernel_start() const noexcept {
+  if (uses_) uses_->note_kernel_start();
+}
+
+command_state command::apply(command_event event) noexcept {
+  command_state before = state_.load(std::memory_order_relaxed);
+  for (;;) {
+    const std::optional<command_state> after = state_after(before, event);
+    if (!after) std::terminate();
+    // Only `accepted` can meet another event, which is `ended`, and the two lead to `finished` in either
+    // order.
+    if (event != command_event::accepted) {
+      state_.store(*after, std::memory_order_release);
+    } else if (!state_.compare_exchange_strong(before, *after, std::memory_order_release,
+                                               std::memory_order_relaxed)) {
+      continue;
+    }
+    return *after;
+  }
+}
+
+void command::cancel_with(failure_ptr cause) noexcept {
+  {
+    const std::lock_guard guard(input_lock_);
+    own_failure_.swap(cause);
+  }
   skip();
 }
 
 void command::skip() noexcept {
   task_ = marker_work{};
-  is_skipped_ = true;
-  will_fail_.store(true, std::memory_order_relaxed);
+  is_skipped_.store(true, std::memory_order_relaxed);
 }
 
-void command::depend_on(const completion_future& after) {
+void command::report_refusal(const std::exception_ptr& error) noexcept {
+  failure_ptr refusal = failure_from(error);
+  const std::lock_guard guard(input_lock_);
+  if (!own_failure_) own_failure_.swap(refusal);
+}
+
+failure_ptr command::known_failure() const noexcept {
+  const std::lock_guard guard(input_lock_);
+  return own_failure_;
+}
+
+void command::set_input(const completion_future& after) {
   node* const first = access::node_of(after);
   if (first == nullptr) return;
-  input_ = after;
+  input_future_ = after;
+  input_ = first;
   if (first->is_ready()) {
     if (first->failed()) skip();
     return;
   }
-  dependencies_ = std::make_unique<dependencies>();
-  dependencies_->next = ref<node>(first);
+  unresolved_ = std::make_unique<unresolved_input>();
+  unresolved_->next = ref<node>(first);
 }
 
-/// Sorts the input into finished work and events that the device can wait for. False if it comes to
-/// something that is neither, which it leaves in `next`.
-bool command::resolve() {
-  if (!dependencies_) return true;
-  ref<node>& next = dependencies_->next;
-  std::vector<ref<node>>& rest = dependencies_->rest;
+/// Sorts the input into finished work and events that the stream can wait for. False if it comes to something
+/// that is neither, which it leaves in `next`.
+bool command::resolve_input() {
+  if (!unresolved_) return true;
+  ref<node>& next = unresolved_->next;
+  std::vector<ref<node>>& rest = unresolved_->rest;
   for (;; rest.pop_back()) {
     if (next->is_ready()) {
       if (next->failed()) skip();
     } else if (next->type() == kind::all) {
-      if (dependencies_->joins_seen.insert(next.get()).second &&
+      if (unresolved_->joins_seen.insert(next.get()).second &&
           static_cast<join_node&>(*next).append_inputs(rest))
         skip();
-    } else if (command* const event = as_own_event(*next);
-               event != nullptr && event->followers_.is_closed()) {
-      if (event->will_fail_.load(std::memory_order_relaxed)) skip();
-      add_event(*event);
+    } else if (command* const event = as_event(*next); event != nullptr && event->is_released()) {
+      if (event->is_skipped_.load(std::memory_order_relaxed)) skip();
+      add_dependency(*event, false);
+      ++input_events_;
     } else {
       return false;
     }
@@ -153,114 +144,117 @@ bool command::resolve() {
   }
 }
 
-void command::add_event(command& event) {
-  ref<command>& only = dependencies_->only_event;
-  std::vector<ref<command>>& several = dependencies_->events;
-  if (only) several.push_back(std::exchange(only, nullptr));
-  (several.empty() ? only : several.emplace_back()) = ref<command>(&event);
+command* command::as_event(node& other) const noexcept {
+  command* const earlier = of(other);
+  return earlier != nullptr && earlier->home().accelerator().is_in_family_of(home().accelerator()) ? earlier
+                                                                                                   : nullptr;
 }
 
-command* command::as_own_event(node& other) const noexcept {
-  const bool same_backend = other.owner().accelerator().kind() == owner().accelerator().kind();
-  return other.type() == kind::command && same_backend ? static_cast<command*>(&other) : nullptr;
-}
-
-/// A held-back command of the same back end needs only to be released, which keeps a chain off the host.
-void command::await_blocker() noexcept {
-  node& blocker = *dependencies_->next;
-  command* const event = as_own_event(blocker);
-  if (event != nullptr ? event->followers_.add(*this) : blocker.listen(*this)) return;
+/// A held-back command of the same family needs only to enter its stream, which keeps a chain off the host.
+void command::await_input() noexcept {
+  node& awaited = *unresolved_->next;
+  command* const event = as_event(awaited);
+  if (event != nullptr ? event->followers_.add(*this) : awaited.listen(*this)) return;
   next_listener = nullptr;
   notify(this);
 }
 
 void command::notified() noexcept {
-  if (resolve()) {
-    owner().release_held(*this);
+  if (resolve_input()) {
+    home().note_resolved(*this);
   } else {
-    await_blocker();
+    await_input();
   }
 }
 
-listener* command::release_to_stream() noexcept {
+void command::enter_stream() noexcept {
   if (is_timed_) submitted_at_ = now();
-  if (uses_) uses_->bind(*this);
-  owner().commands().submit(*this);
-  return followers_.close();
+  if (uses_ && uses_->bind(*this) == data_use::lifetime::until_bound) uses_.reset();
+  target().submit(*this);
+  apply(command_event::accepted);
 }
 
 ref<node> command::advance() {
-  if (followers_.is_closed()) return owner().commands().help(*this);
+  if (is_released()) {
+    ref<completion> first = target().help(*this);
+    return first ? ref<node>::adopt(&node_of(*first.detach())) : nullptr;
+  }
   {
     const std::lock_guard guard(input_lock_);
-    if (node* const first = input(); first != nullptr && !first->is_ready()) return ref<node>(first);
+    if (node* const first = input_node(); first != nullptr && !first->is_ready()) return ref<node>(first);
   }
-  if (ref<node> marker = owner().marker_ahead_of(*this); marker && !marker->is_ready()) return marker;
+  if (ref<node> marker = home().marker_ahead_of(*this); marker && !marker->is_ready()) return marker;
+
   // The thread that finished the input is about to release this.
   spinner pace(20 * microsecond);
-  while (!followers_.is_closed() && pace.pause()) {
+  while (!is_released() && pace.pause()) {
   }
-  if (!followers_.is_closed()) sleep_until_ready();
+  if (!is_released()) sleep_until_ready();
   return nullptr;
 }
 
 /// What has entered a stream waits only for other commands.
 void command::append_prerequisites(std::vector<ref<node>>& out) const {
   if (is_released()) return;
-  if (ref<node> marker = owner().marker_ahead_of(*this)) out.push_back(std::move(marker));
+  if (ref<node> marker = home().marker_ahead_of(*this)) out.push_back(std::move(marker));
   const std::lock_guard guard(input_lock_);
-  if (input() != nullptr) out.emplace_back(input());
+  if (input_node() != nullptr) out.emplace_back(input_node());
 }
 
-failure_ptr command::inherited_failure() const noexcept {
-  failure_ptr first = input() != nullptr ? input()->failed() : nullptr;
-  for (const hazard& each : hazards()) {
-    if (!each.carries_failure) continue;
+/// An inherited failure comes before the command's own.
+failure_ptr command::choose_failure(const std::exception_ptr& error) noexcept {
+  failure_ptr first = input_node() != nullptr ? input_node()->failed() : nullptr;
+  for (const dependency& each : dependencies_) {
+    if (!each.carries_data || !each.earlier->has_failed()) continue;
     // It marks what this command wrote as garbage, so no other failure may hide it.
-    if (each.earlier->has_lost_data()) return each.earlier->failed();
-    if (!first) first = each.earlier->failed();
+    if (each.earlier->has_lost_data()) return node_of(*each.earlier).failed();
+    if (!first) first = node_of(*each.earlier).failed();
   }
-  return first ? first : doom_;
+  if (first) return first;
+  if (!error || (own_failure_ && (is_skipped_.load() || own_failure_->error == error))) return own_failure_;
+  return home().failures().failure_for(error);
 }
 
 void command::add_to_profile() noexcept {
   boost::container::small_vector<profile::position, 4> sources;
-  if (input() != nullptr) sources.push_back(input()->trace_position());
-  for (const hazard& each : hazards()) {
-    if (each.earlier.get() != input() && &each.earlier->owner() != &owner())
-      sources.push_back(each.earlier->trace_position());
+  if (input_node() != nullptr) sources.push_back(input_node()->trace_position());
+  for (const dependency& each : dependencies().subspan(input_events_)) {
+    const node& earlier = node_of(*each.earlier);
+    if (&earlier != input_node() && &earlier.owner() != &owner()) sources.push_back(earlier.trace_position());
   }
   record_id_ = profile::add({.kind = activity_,
                              .title = name_,
-                             .accelerator = owner().accelerator().info().name,
+                             .accelerator = home().accelerator().info().name,
                              .place = trace_position(),
                              .submitted = submitted_at_,
                              .bytes = bytes_moved(task_),
-                             .outcome = is_skipped_ ? profile::outcome::skipped
-                                        : failed()  ? profile::outcome::failed
-                                                    : profile::outcome::done,
+                             .outcome = is_skipped_.load() ? profile::outcome::skipped
+                                        : failed()         ? profile::outcome::failed
+                                                           : profile::outcome::done,
                              .sources = {sources.data(), sources.size()},
                              .origin = uses_ ? uses_->origin() : nullptr});
 }
 
-void command::finish(time_span measured, const failure_ptr& own_failure) noexcept {
+void command::finish(time_span measured, const std::exception_ptr& error) noexcept {
   const bookkeeping_scope no_waiting;
   times_ = measured;
-  if (is_skipped_ || std::holds_alternative<marker_work>(task_)) times_.begin = times_.end;
+  if (std::holds_alternative<marker_work>(task_)) times_.begin = times_.end;
   destroy_payload();
-
-  const failure_ptr inherited = inherited_failure();
-  set_failure(inherited ? inherited : own_failure);
+  set_failure(choose_failure(error));
   if (profile::is_on() && is_timed_) add_to_profile();
+
   uses_.reset();
+  dependencies_.clear();
   if (value_) value_->command_ended();
-  if (input() != nullptr) {
-    dependencies_.reset();
+  if (input_ != nullptr) {
+    unresolved_.reset();
     completion_future dropped;
     const std::lock_guard guard(input_lock_);
-    std::swap(dropped, input_);
+    std::swap(dropped, input_future_);
+    input_ = nullptr;
   }
-  owner().finished_sequence.store(in_stream.sequence, std::memory_order_relaxed);
+  home().finished_sequence.store(in_stream.sequence, std::memory_order_relaxed);
+  apply(command_event::ended);
   notify(become_ready());
 }
 

@@ -5,8 +5,7 @@
 namespace hc::detail {
 
 std::vector<queue_snapshot> pending_work::scan(std::optional<pending_free> freeing) {
-  std::uint64_t this_scan = scans_.fetch_add(1);
-  state_.store(this_scan);
+  const std::uint64_t this_scan = idle_state::begin_scan();
   std::vector<queue_snapshot> busy;
   bool may_be_idle = this_thread_context.continuation == nullptr;
   // A free's later scans run on whichever thread has just finished some work.
@@ -17,8 +16,7 @@ std::vector<queue_snapshot> pending_work::scan(std::optional<pending_free> freei
     if (freeing && earlier.has_host_work()) may_be_idle = false;
     if (earlier.next_unfinished()) busy.push_back(std::move(earlier));
   }
-  // It fails if anything was submitted meanwhile, perhaps to a queue that the scan had passed.
-  if (busy.empty() && may_be_idle) state_.compare_exchange_strong(this_scan, idle);
+  if (busy.empty() && may_be_idle) idle_state::note_empty_scan(this_scan);
   return busy;
 }
 

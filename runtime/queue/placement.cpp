@@ -1,8 +1,8 @@
 #include "queue/placement.hpp"
 
-#include "queue/registry.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
 

@@ -1,7 +1,7 @@
 #include "base/os.hpp"
-#include "queue/registry.hpp"
 #include "profile/profiler.hpp"
 #include "profile/vendor_ranges.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/profile_range.hpp>
 

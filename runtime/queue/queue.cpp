@@ -46,60 +46,69 @@ std::vector<ref<queue>> queue::all() {
 }
 
 void queue::enqueue(command& next, bool is_resolved) {
-  const std::lock_guard guard(order_mutex_);
-  if (is_resolved && line_.empty()) {
-    // Nobody has its future yet, so nothing follows it.
-    static_cast<void>(next.release_to_stream());
-    return;
+  std::unique_lock guard(order_mutex_);
+  if (is_resolved && backlog_.empty()) {
+    next.apply(command_event::released);
+    next.enter_stream();
+    guard.unlock();
+    return stream_->issue();
   }
-  if (!line_.empty() || next.blocks_queue()) {
-    command* const last = line_.empty() ? nullptr : line_.back();
-    line_.push_back(&next);
+  if (backlog_.empty() && !next.blocks_queue()) {
+    next.apply(command_event::held_by_input);
+  } else {
+    command* const last = backlog_.empty() ? nullptr : backlog_.back();
+    backlog_.push_back(&next);
     if (last != nullptr) next.marker_ahead = last->blocks_queue() ? ref<command>(last) : last->marker_ahead;
-    next.is_in_line = true;
+    next.apply(is_resolved ? command_event::held_by_marker : command_event::held_by_both);
   }
-  next.is_resolved = is_resolved;
-  pending_.add(next);
+  pending().add(next);
   next.note_held_back();
 }
 
-void queue::release_held(command& resolved) noexcept {
-  const ref<command> alive(&resolved);
+/// Under the lock, which it releases. The followers come last, so that the driver has the event that they
+/// wait for.
+void queue::pass_to_stream(command& due, std::unique_lock<std::mutex>& guard) noexcept {
+  due.enter_stream();
+  guard.unlock();
+  stream_->issue();
+  notify(due.take_followers());
+}
+
+void queue::note_resolved(command& held) noexcept {
+  const ref<command> alive(&held);
   std::unique_lock guard(order_mutex_);
-  resolved.is_resolved = true;
-  if (!resolved.is_in_line) {
-    listener* const followers = resolved.release_to_stream();
+  if (held.apply(command_event::input_resolved) == command_state::entering_stream) {
+    pass_to_stream(held, guard);
+  } else if (backlog_.front() == &held && !std::exchange(is_draining_backlog_, true)) {
     guard.unlock();
-    notify(followers);
-  } else if (line_.front() == &resolved && !std::exchange(line_is_moving_, true)) {
-    guard.unlock();
-    move_line_later();
+    drain_backlog_later();
   }
 }
 
-void queue::move_line_later() noexcept {
+void queue::drain_backlog_later() noexcept {
   retain();
   next_listener = nullptr;
   notify(this);
 }
 
-/// Takes one command out of the line. Its followers are notified before the next step, so that a chain in
-/// the line is resolved in time to keep its order.
+/// Takes one command out of the backlog. Notifications run last in, first out, so its followers come before
+/// the next step, and a chain in the backlog is resolved in time to keep its order.
 void queue::notified() noexcept {
   const auto self = ref<queue>::adopt(this);
+  ref<command> first;
+  ref<command> released_marker;
   std::unique_lock guard(order_mutex_);
-  if (line_.empty() || (line_.front()->blocks_queue() && !line_.front()->is_resolved)) {
-    line_is_moving_ = false;
+  if (backlog_.empty() || (backlog_.front()->blocks_queue() &&
+                           backlog_.front()->state() == command_state::awaiting_input_and_marker)) {
+    is_draining_backlog_ = false;
     return;
   }
-  const ref<command> first(line_.front());
-  const ref<command> released_marker = std::move(first->marker_ahead);
-  line_.pop_front();
-  first->is_in_line = false;
-  listener* const followers = first->is_resolved ? first->release_to_stream() : nullptr;
-  guard.unlock();
-  move_line_later();
-  notify(followers);
+  first = ref<command>(backlog_.front());
+  released_marker = std::move(first->marker_ahead);
+  backlog_.pop_front();
+  drain_backlog_later();
+  if (first->apply(command_event::left_backlog) == command_state::entering_stream)
+    pass_to_stream(*first, guard);
 }
 
 ref<node> queue::marker_ahead_of(const command& held) {
@@ -110,7 +119,7 @@ ref<node> queue::marker_ahead_of(const command& held) {
 void queue::wait_for_host_work() {
   refuse_inside_kernel("a wait");
   if (this_thread_context.continuation != nullptr)
-    return static_cast<void>(wait_unless_behind_caller(pending_.commands()));
+    return static_cast<void>(wait_unless_behind_caller(pending().commands()));
   queue_snapshot earlier(*this);
   if (earlier.has_host_work()) earlier.wait();
 }
@@ -119,11 +128,11 @@ void queue::wait() {
   refuse_inside_kernel("a wait");
   if (has_foreign_work_.load(std::memory_order_relaxed)) submit(*this, {}, marker_request());
   if (this_thread_context.continuation != nullptr) {
-    if (const ref<command> last = stream_->last()) last->wait();
+    if (const ref<command> last = last_released()) last->wait();
   } else {
     queue_snapshot(*this).wait();
   }
-  failures_.throw_unobserved();
+  failures().throw_unobserved();
 }
 
 queue_snapshot::queue_snapshot(queue& source, const node* ignored, std::optional<pending_free> freeing)
@@ -132,7 +141,7 @@ queue_snapshot::queue_snapshot(queue& source, const node* ignored, std::optional
       freeing_(freeing),
       newest_pending_(source.pending().newest()),
       newest_number_(newest_pending_ ? newest_pending_->pending_hook.number : 0),
-      last_released_(source.commands().last()) {}
+      last_released_(source.last_released()) {}
 
 ref<node> queue_snapshot::next_unfinished() noexcept {
   const pending_free* const freeing = freeing_ ? &*freeing_ : nullptr;
@@ -147,7 +156,7 @@ ref<node> queue_snapshot::next_unfinished() noexcept {
 
   // Once more for what those continuations launched.
   newest_number_ = 0;
-  last_released_ = queue_->commands().last();
+  last_released_ = queue_->last_released();
   return last_released_ && !last_released_->is_ready() ? last_released_ : nullptr;
 }
 

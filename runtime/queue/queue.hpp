@@ -2,24 +2,23 @@
 #pragma once
 
 #include "base/atomic.hpp"
-#include "queue/command.hpp"
 #include "device/device.hpp"
-#include "future/failure.hpp"
 #include "future/free_order.hpp"
-#include "future/pending_list.hpp"
+#include "queue/command.hpp"
 
 #include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
+#include "future/work_owner.hpp"
 
 namespace hc::detail {
 
 struct block;
 
 /// Decides when a command enters the stream, and knows what `wait` covers. Its nodes keep it alive.
-class queue final : public counted, private listener {
+class queue final : public work_owner, private listener {
  public:
   queue(device& accelerator, ref<stream> commands, const view_options& options);
 
@@ -30,12 +29,15 @@ class queue final : public counted, private listener {
   stream& commands() const noexcept { return *stream_; }
   const view_options& options() const noexcept { return options_; }
   profile::track track() const noexcept { return track_; }
-  pending_list& pending() noexcept { return pending_; }
-  failure_log& failures() noexcept { return failures_; }
 
-  /// Takes a new command. One that is not resolved is held until `release_held`.
+  /// The last command that has entered its stream; null only if that has finished.
+  ref<command> last_released() const noexcept {
+    return ref<command>::adopt(static_cast<command*>(stream_->last().detach()));
+  }
+
+  /// Takes a new command. One that is not resolved is held back until `note_resolved`.
   void enqueue(command& next, bool is_resolved);
-  void release_held(command& resolved) noexcept;
+  void note_resolved(command& resolved) noexcept;
 
   /// From now on the stream may hold work that is not ours.
   void expect_foreign_work() noexcept { has_foreign_work_.store(true, std::memory_order_relaxed); }
@@ -46,7 +48,7 @@ class queue final : public counted, private listener {
   /// A continuation waits only for the held-back commands that do not stand behind it.
   void wait_for_host_work();
 
-  /// The blocking marker that keeps a command in line, or null.
+  /// The blocking marker that keeps a command in the backlog, or null.
   ref<node> marker_ahead_of(const command& held);
 
   /// The device memory of its newest routine, while one is in flight.
@@ -68,21 +70,19 @@ class queue final : public counted, private listener {
  private:
   ~queue() override;
 
+  void pass_to_stream(command& due, std::unique_lock<std::mutex>& guard) noexcept;
   void notified() noexcept override;
-  void move_line_later() noexcept;
+  void drain_backlog_later() noexcept;
 
-  alignas(cache_line) device& device_;  // Apart from the count, which every command changes twice.
+  alignas(cache_line) device& device_;
   const ref<stream> stream_;
   const view_options options_;
   const profile::track track_;
   atomic<bool> has_foreign_work_ = false;
 
   alignas(cache_line) std::mutex order_mutex_;
-  std::deque<command*> line_;  ///< A held-back blocking marker, and the commands behind it.
-  bool line_is_moving_ = false;
-
-  alignas(cache_line) pending_list pending_;
-  failure_log failures_;
+  std::deque<command*> backlog_;  ///< A held-back blocking marker, and the commands behind it.
+  bool is_draining_backlog_ = false;
 };
 
 /// The work that a queue holds at one moment: released commands, held-back ones and host continuations.

@@ -1,17 +1,18 @@
 #include "queue/registry.hpp"
 
-#include "future/access.hpp"
 #include "base/fork.hpp"
 #include "base/settings.hpp"
-#include "queue/shutdown.hpp"
 #include "base/text.hpp"
-#include "threads/thread_pool.hpp"
+#include "future/access.hpp"
 #include "profile/profiler.hpp"
+#include "queue/shutdown.hpp"
+#include "threads/thread_pool.hpp"
 
 #include <hc/exception.hpp>
 
 #include <mutex>
 #include <unordered_map>
+#include "backends/backends.hpp"
 
 namespace hc::detail {
 namespace {
@@ -35,7 +36,7 @@ const std::vector<device*>& host_devices() {
 
 const gpu_search& gpus() {
   host_devices();
-  static const gpu_search& search = *new gpu_search(find_gpus());
+  static const gpu_search& search = *new gpu_search(find_gpus(drain_at_exit));
   return search;
 }
 
@@ -94,6 +95,8 @@ std::vector<device*> all_devices() {
   devices.insert(devices.end(), host_devices().begin(), host_devices().end());
   return devices;
 }
+
+std::string why_a_gpu_is_missing() { return find_gpus(drain_at_exit).why_none; }
 
 queue& default_queue(device& owner) {
   refuse_if_locked_out("use of a queue");

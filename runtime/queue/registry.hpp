@@ -22,6 +22,9 @@ bool choose_default_device(device& chosen);
 
 std::vector<device*> all_devices();
 
+/// Empty if all were found. Unlike the others, it neither reads the settings nor starts the runtime.
+std::string why_a_gpu_is_missing();
+
 queue& default_queue(device& owner);
 queue& default_queue();
 

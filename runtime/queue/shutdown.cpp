@@ -2,10 +2,10 @@
 
 #include "base/atomic.hpp"
 #include "base/fork.hpp"
-#include "queue/pending_work.hpp"
 #include "base/thread_context.hpp"
 #include "base/user_code.hpp"
 #include "profile/profiler.hpp"
+#include "queue/pending_work.hpp"
 
 #include <unistd.h>
 #include <unwind.h>
@@ -13,6 +13,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
+#include "base/exit_state.hpp"
 
 // The linker puts these at the start of this library and at the end of its code.
 // NOLINTBEGIN(clang-diagnostic-reserved-*)
@@ -23,9 +24,7 @@ extern "C" __attribute__((visibility("hidden"))) const char __etext;
 namespace hc::detail {
 namespace {
 
-atomic<bool> exiting = false;
 atomic<bool> has_given_up = false;  ///< On a drain, which the later handlers must not begin again.
-atomic<int> driver_calls = 0;
 
 struct interruption {
   bool is_in_handler = false;
@@ -51,7 +50,7 @@ interruption find_interruption() noexcept {
 /// The handler has interrupted the thread that might have told a loop to stop, so this wait has a limit.
 bool drain_in_signal_handler() {
   const ticks deadline = now() + 2000 * millisecond;
-  while (!pending_work::is_known_idle()) {
+  while (!idle_state::is_known_idle()) {
     for (queue_snapshot& busy : pending_work::scan()) {
       while (const ref<node> unfinished = busy.next_unfinished()) {
         if (now() < deadline && unfinished->sleep_until_ready(deadline)) continue;
@@ -84,10 +83,10 @@ bool drain_or_stop() noexcept {
 }
 
 void on_exit() {
-  if (is_forked_child() || exiting.load()) return;
-  const bool has_drained = drain_or_stop();
-  exiting.store(true);
-  while (has_drained && driver_calls.load() != 0) std::this_thread::yield();
+  static constinit std::atomic<bool> has_run = false;
+  if (is_forked_child() || has_run.load()) return;
+  mark_exited(drain_or_stop());
+  has_run.store(true);
   if (!is_locked_out()) profile::finish();
 }
 
@@ -116,7 +115,7 @@ bool can_drain() noexcept {
 
 /// Continuations may submit more, so it goes round until a scan finds nothing.
 void drain_all_queues() {
-  while (!pending_work::is_known_idle()) {
+  while (!idle_state::is_known_idle()) {
     for (queue_snapshot& busy : pending_work::scan()) busy.wait();
   }
 }
@@ -124,16 +123,6 @@ void drain_all_queues() {
 void drain_at_exit() {
   std::atexit(on_exit);
   if (gettid() == getpid()) thread_local const early_drain on_main_thread;
-}
-
-bool has_exited() noexcept { return is_locked_out() || exiting.load(); }
-
-driver_call::driver_call() noexcept { driver_calls.fetch_add(1); }
-driver_call::~driver_call() { driver_calls.fetch_sub(1); }
-
-void unless_exiting(const std::function<void()>& give_back) noexcept {
-  const driver_call in_progress;
-  if (!has_exited()) give_back();
 }
 
 }  // namespace hc::detail

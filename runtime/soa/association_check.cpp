@@ -1,5 +1,5 @@
-#include "queue/registry.hpp"
 #include "coherence/storage.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/detail/abi/association_check.hpp>
 #include <hc/future.hpp>

@@ -1,7 +1,7 @@
 // The arithmetic and the messages of structures of arrays.
-#include "base/text.hpp"
-#include "base/refuse.hpp"
 #include "allocation/room.hpp"
+#include "base/refuse.hpp"
+#include "base/text.hpp"
 
 #include <hc/detail/abi/soa_checks.hpp>
 #include <hc/exception.hpp>

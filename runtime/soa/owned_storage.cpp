@@ -1,7 +1,7 @@
 // The storage of a collection.
-#include "queue/registry.hpp"
 #include "base/thread_context.hpp"
 #include "coherence/view_uses.hpp"
+#include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
 #include <hc/profile.hpp>

@@ -1,9 +1,9 @@
 // Turns copies, fills and prefetches into commands.
+#include "allocation/heap.hpp"
+#include "base/text.hpp"
 #include "queue/command.hpp"
 #include "queue/registry.hpp"
-#include "base/text.hpp"
-#include "coherence/coherence.hpp"
-#include "allocation/heap.hpp"
+#include "transfer/copy_command.hpp"
 
 #include <hc/completion_future.hpp>
 #include <hc/exception.hpp>
@@ -15,8 +15,9 @@ namespace detail {
 namespace {
 
 device* separate_memory_of(const std::optional<allocation>& known) {
-  return known && known->kind == memory::device && known->owner->kind() != backend::cpu ? known->owner
-                                                                                        : nullptr;
+  return known && known->kind == memory::device && !known->owner->capabilities().works_in_host_memory
+             ? known->owner
+             : nullptr;
 }
 
 /// Validates one transfer, and submits it.
@@ -50,7 +51,7 @@ class transfer_builder {
   }
 
   void check_back_end(const char* role, const device* home) const {
-    if (home == nullptr || home->kind() == queue_.accelerator().kind()) return;
+    if (home == nullptr || home->is_in_family_of(queue_.accelerator())) return;
     refuse("the ", role, " is device memory of ", home->info().name, ": use a queue of that accelerator");
   }
 
@@ -153,10 +154,9 @@ completion_future completion_future::then_discard(const accelerator_view& queue,
                                                   std::size_t bytes) const {
   detail::transfer_builder builder(queue, detail::profile::activity::discard);
   const auto known = bytes != 0 ? builder.check_own_range("range", memory, bytes) : std::nullopt;
-  const detail::backend user = builder.accelerator().kind();
-  // `checked` poisons whatever a GPU could drop. Other back ends can drop only their own memory.
+  const detail::device& user = builder.accelerator();
   if (known && known->kind == hc::memory::shared &&
-      (user == detail::backend::checked || user == known->owner->kind())) {
+      (user.capabilities().discards_any_shared_memory || user.is_in_family_of(*known->owner))) {
     builder.request().task = detail::discard_work{memory, bytes};
   }
   return builder.submit_after(*this);

@@ -38,12 +38,12 @@ struct lane {
   }
 };
 
-std::vector<position> unfinished_among(std::span<const hazard> hazards) {
+std::vector<position> unfinished_among(std::span<const dependency> hazards) {
   std::vector<position> found;
-  for (const hazard& each : hazards) {
+  for (const dependency& each : hazards) {
     if (each.earlier->is_ready()) continue;
     const auto& earlier = static_cast<const command&>(*each.earlier);
-    found.push_back({&earlier.owner(), std::nullopt});
+    found.push_back({&earlier.home(), std::nullopt});
     if (earlier.is_released()) found.back().sequence = earlier.in_stream.sequence;
   }
   return found;
@@ -53,7 +53,7 @@ class device_lanes {
  public:
   queue& choose(device& owner, bool is_upload, std::vector<position> awaited) {
     for (lane& each : lanes_) {
-      const ref<command> last = each.transfers->commands().last();
+      const ref<command> last = each.transfers->last_released();
       each.is_idle = !last || last->is_ready();
       if (each.is_idle) each.awaited.clear();
     }
@@ -94,7 +94,7 @@ class device_lanes {
 
 }  // namespace
 
-queue& lane_for(device& owner, bool is_upload, std::span<const hazard> hazards) {
+queue& lane_for(device& owner, bool is_upload, std::span<const dependency> hazards) {
   static auto& all = *new std::unordered_map<const device*, device_lanes>;
   return all[&owner].choose(owner, is_upload, unfinished_among(hazards));
 }

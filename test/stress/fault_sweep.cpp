@@ -1,6 +1,6 @@
 // Runs the workload once for each call that is made to fail.
-#include "control.hpp"
 #include "base/text.hpp"
+#include "control.hpp"
 #include "stress.hpp"
 
 #include <sys/wait.h>

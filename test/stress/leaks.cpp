@@ -1,8 +1,8 @@
+#include "backends/hip/hip_device.hpp"
+#include "base/text.hpp"
 #include "control.hpp"
 #include "future/access.hpp"
 #include "queue/queue.hpp"
-#include "base/text.hpp"
-#include "backends/hip/hip_device.hpp"
 #include "stress.hpp"
 
 #include <hc/memory_pool.hpp>

@@ -1,5 +1,5 @@
-#include "queue/pending_work.hpp"
 #include "base/text.hpp"
+#include "queue/pending_work.hpp"
 #include "stress.hpp"
 
 #include <unistd.h>
@@ -27,7 +27,7 @@ std::string describe_pending_work() {
   for (const queue_snapshot& busy : pending_work::scan()) {
     queue& owner = busy.source();
     lines += text("\n  queue ", &owner, " on ", owner.accelerator().info().name, ":");
-    if (const ref<command> last = owner.commands().last()) {
+    if (const ref<command> last = owner.last_released()) {
       lines += text(" ", last->in_stream.sequence - owner.finished_sequence.load(), " in its stream, up to ",
                     describe_node(*last), ";");
     }

@@ -1,8 +1,8 @@
 // One row of a structure of arrays, and iterators over rows.
 #pragma once
 
-#include <hc/detail/view/indexed_iterator.hpp>
 #include <hc/detail/soa/soa_cells.hpp>
+#include <hc/detail/view/indexed_iterator.hpp>
 
 #include <concepts>
 #include <cstddef>

@@ -1,10 +1,10 @@
 // Makes one command of an algorithm.
 #pragma once
 
+#include <hc/detail/abi/routine.hpp>
 #include <hc/detail/cpu_primitives.hpp>
 #include <hc/detail/nan_order.hpp>
 #include <hc/detail/ranges_of.hpp>
-#include <hc/detail/abi/routine.hpp>
 #include <hc/execution.hpp>
 #include <hc/future.hpp>
 

@@ -1,10 +1,10 @@
 // Hands the chunks of a range to the threads of a routine.
 #pragma once
 
-#include <hc/detail/kernel/cpu_entry.hpp>
 #include <hc/detail/abi/routine.hpp>
-#include <hc/detail/steps.hpp>
 #include <hc/detail/abi/view_state.hpp>
+#include <hc/detail/kernel/cpu_entry.hpp>
+#include <hc/detail/steps.hpp>
 
 #include <atomic>
 #include <type_traits>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <hc/algorithm/reduce.hpp>
-#include <hc/detail/algorithm_launch.hpp>
 #include <hc/detail/abi/division.hpp>
+#include <hc/detail/algorithm_launch.hpp>
 #include <hc/detail/known_operations.hpp>
 
 #include <type_traits>

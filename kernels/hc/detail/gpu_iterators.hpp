@@ -1,8 +1,8 @@
 // Sources, sinks and operations as rocPRIM and CUB take them.
 #pragma once
 
-#include <hc/detail/view/indexed_iterator.hpp>
 #include <hc/detail/steps.hpp>
+#include <hc/detail/view/indexed_iterator.hpp>
 #include <hc/iterator.hpp>
 
 #include <type_traits>

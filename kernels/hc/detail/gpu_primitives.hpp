@@ -2,16 +2,16 @@
 #pragma once
 
 #include <hc/atomic_functions.hpp>
+#include <hc/detail/abi/routine.hpp>
 #include <hc/detail/algorithm_errors.hpp>
-#include <hc/detail/kernel/gpu_entry.hpp>
 #include <hc/detail/gpu_iterators.hpp>
 #include <hc/detail/gpu_library.hpp>
 #include <hc/detail/gpu_reduce.hpp>
 #include <hc/detail/gpu_scan.hpp>
+#include <hc/detail/kernel/gpu_entry.hpp>
 #include <hc/detail/known_operations.hpp>
 #include <hc/detail/merge_path.hpp>
 #include <hc/detail/nan_order.hpp>
-#include <hc/detail/abi/routine.hpp>
 #include <hc/detail/steps.hpp>
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // A reduction whose kernel holds the code of its source once, for sources that call the user's functions.
 #pragma once
 
-#include <hc/detail/group/block_primitives.hpp>
 #include <hc/detail/abi/grid.hpp>
+#include <hc/detail/group/block_primitives.hpp>
 #include <hc/detail/steps.hpp>
 
 namespace hc::detail {

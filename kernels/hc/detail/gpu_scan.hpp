@@ -1,8 +1,8 @@
 // The two things that the GPU libraries' scans lack: a fixed order, and care for what the operation is given.
 #pragma once
 
-#include <hc/detail/group/block_primitives.hpp>
 #include <hc/detail/abi/grid.hpp>
+#include <hc/detail/group/block_primitives.hpp>
 #include <hc/detail/steps.hpp>
 
 namespace hc::detail {

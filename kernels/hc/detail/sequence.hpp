@@ -2,9 +2,9 @@
 #pragma once
 
 #include <hc/array_view.hpp>
+#include <hc/detail/abi/routine.hpp>
 #include <hc/detail/algorithm_errors.hpp>
 #include <hc/detail/overlap.hpp>
-#include <hc/detail/abi/routine.hpp>
 #include <hc/detail/steps.hpp>
 #include <hc/iterator.hpp>
 

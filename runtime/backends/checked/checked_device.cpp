@@ -2,18 +2,19 @@
 #include "backends/checked/checked_stream.hpp"
 #include "backends/checked/execute.hpp"
 #include "backends/checked/residency.hpp"
-#include "queue/command.hpp"
-#include "device/device.hpp"
-#include "device/host_memory.hpp"
 #include "base/pages.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
-#include "allocation/heap.hpp"
+#include "device/allocation.hpp"
+#include "device/device.hpp"
+#include "device/host_memory.hpp"
+#include "device/operation.hpp"
 
 #include <hc/exception.hpp>
 
 #include <atomic>
 #include <cstring>
+#include "backends/backends.hpp"
 
 namespace hc::detail {
 namespace {
@@ -21,15 +22,21 @@ namespace {
 using checked::poison_byte;
 using checked::residency;
 
+constexpr char family = 0;
+
+/// Its pool caches nothing, so that AddressSanitizer sees every allocation with its exact size.
+constexpr device_capabilities with_checks = {
+    .family = &family, .checks_kernels = true, .discards_any_shared_memory = true, .pool_limit = 0};
+
 class checked_device final : public device {
  public:
-  explicit checked_device(accelerator_info facts) : device(backend::checked, std::move(facts)) {}
+  explicit checked_device(accelerator_info facts) : device(with_checks, std::move(facts)) {}
 
   ref<stream> create_stream(queue_priority /*priority*/) override {
-    return make_ref<checked::checked_stream>();
+    return make_ref<checked::checked_stream>(*this);
   }
 
-  void prepare(command& next) override {
+  void prepare(operation& next) override {
     if (auto* const launch = std::get_if<launch_work>(&next.task())) {
       prepare_launch(next, *launch);
     } else if (const auto* fill = std::get_if<fill_work>(&next.task())) {
@@ -44,7 +51,7 @@ class checked_device final : public device {
   }
 
   bool reaches(const void* pointer) override {
-    if (!heap::instance().find(pointer)) return false;
+    if (!allocation_index::look_up(pointer)) return false;
     const std::string problem = why_unreachable(pointer);
     if (!problem.empty())
       throw runtime_exception(text("an algorithm on ", info().name, ": a range ", problem));
@@ -91,13 +98,13 @@ class checked_device final : public device {
                                    " bytes exceed the limit of ", max_gpu_argument_bytes));
   }
 
-  void prepare_launch(command& next, launch_work& launch) const {
+  void prepare_launch(operation& next, launch_work& launch) const {
     if (launch.code->body.size > max_gpu_argument_bytes) refuse_size(next.description(), *launch.code);
     choose_gpu_group(launch.shape, most_items_of(*launch.code, info().max_group_size), launch.part);
     for (int position = 0; position < launch.code->argument_count; ++position) {
       const std::string problem = why_unreachable(launch.code->pointer_argument(launch.body, position));
       if (problem.empty()) continue;
-      return next.doom(make_failure(
+      return next.cancel(std::make_exception_ptr(
           runtime_exception(text(next.description(), ": argument ", position + 1, " after lp ", problem))));
     }
   }
@@ -105,7 +112,7 @@ class checked_device final : public device {
   /// Empty if a GPU could use the pointer.
   std::string why_unreachable(const void* pointer) const {
     if (pointer == nullptr) return {};
-    const auto known = heap::instance().find(pointer);
+    const auto known = allocation_index::look_up(pointer);
     if (!known)
       return text("(", pointer, ") is out of a GPU's reach: it is not from hc::allocate, or was freed");
     if (known->kind != memory::device || known->owner == this) return {};

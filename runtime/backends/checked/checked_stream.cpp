@@ -1,39 +1,39 @@
 #include "backends/checked/checked_stream.hpp"
 
 #include "backends/checked/execute.hpp"
-#include "base/shuffle.hpp"
 #include "base/settings.hpp"
+#include "base/shuffle.hpp"
 #include "base/user_code.hpp"
 
 namespace hc::detail::checked {
 namespace {
 
-std::uint64_t seed_of(const command& next) {
+std::uint64_t seed_of(const operation& next) {
   return mix(process_settings().check_seed, next.in_stream.sequence);
 }
 
 /// Between a quarter of the setting and all of it.
-ticks delay_of(const command& next) {
+ticks delay_of(const operation& next) {
   const ticks most = process_settings().check_delay;
   return most - static_cast<ticks>(seed_of(next) % static_cast<std::uint64_t>(most * 3 / 4 + 1));
 }
 
-void run(command& next) noexcept {
-  failure_ptr failed;
+void run(operation& next, device& owner) noexcept {
+  std::exception_ptr failed;
   const ticks began = now();
   try {
     const user_code_scope running(next.mode());
-    execute(next, seed_of(next));
+    execute(next, owner, seed_of(next));
   } catch (...) {
-    failed = current_failure();
+    failed = std::current_exception();
   }
   next.finish({began, now()}, failed);
 }
 
 }  // namespace
 
-checked_stream::checked_stream() {
-  start_thread("hc-checked", [state = state_] { state->serve(); });
+checked_stream::checked_stream(device& owner) {
+  start_thread("hc-checked", [state = state_, &owner] { state->serve(owner); });
 }
 
 checked_stream::~checked_stream() {
@@ -42,39 +42,40 @@ checked_stream::~checked_stream() {
   state_->changed.notify_one();
 }
 
-void checked_stream::submit(command& next) noexcept {
+void checked_stream::submit(operation& next) noexcept {
   const std::lock_guard guard(state_->mutex);
   state_->commands.push(next);
   next.in_stream.due = now() + delay_of(next);
   if (state_->commands.first() == &next) state_->changed.notify_one();
 }
 
-ref<command> checked_stream::last() noexcept {
+ref<operation> checked_stream::last() noexcept {
   const std::lock_guard guard(state_->mutex);
-  return ref<command>(state_->commands.last());
+  return ref<operation>(state_->commands.last());
 }
 
-ref<node> checked_stream::help(command& awaited) {
+ref<completion> checked_stream::help(operation& awaited) {
   std::unique_lock guard(state_->mutex);
-  if (awaited.is_ready()) return nullptr;
+  if (awaited.done().is_ready()) return nullptr;
   if (awaited.in_stream.sequence > state_->awaited_sequence) {
     state_->awaited_sequence = awaited.in_stream.sequence;
     state_->changed.notify_one();
   }
-  const ref<command> first(state_->commands.first());
-  if (node* const blocker = state_->is_running ? nullptr : first->blocker()) return ref<node>(blocker);
+  const ref<operation> first(state_->commands.first());
+  if (completion* const blocker = state_->is_running ? nullptr : first->blocker())
+    return ref<completion>(blocker);
   guard.unlock();
-  first->sleep_until_ready();
+  first->done().sleep_until_ready();
   return nullptr;
 }
 
-void checked_stream::shared_state::serve() noexcept {
+void checked_stream::shared_state::serve(device& owner) noexcept {
   std::unique_lock guard(mutex);
   for (;;) {
     changed.wait(guard, [this] { return is_closed || commands.first() != nullptr; });
     if (is_closed) return;
-    command& next = *commands.first();
-    while (node* const blocker = next.blocker()) {
+    operation& next = *commands.first();
+    while (completion* const blocker = next.blocker()) {
       guard.unlock();
       blocker->sleep_until_ready();
       guard.lock();
@@ -85,11 +86,11 @@ void checked_stream::shared_state::serve() noexcept {
     }
     is_running = true;
     guard.unlock();
-    run(next);
+    run(next, owner);
 
     guard.lock();
     is_running = false;
-    ref<command> finished = commands.pop();
+    ref<operation> finished = commands.pop();
     guard.unlock();
     finished = nullptr;
     guard.lock();

@@ -1,8 +1,8 @@
 // A stream whose commands start late.
 #pragma once
 
-#include "device/operation_list.hpp"
 #include "device/device.hpp"
+#include "device/operation_list.hpp"
 
 #include <condition_variable>
 #include <mutex>
@@ -14,23 +14,23 @@ namespace hc::detail::checked {
 class checked_stream final : public stream {
  public:
   /// Throws if no thread can be started.
-  checked_stream();
+  explicit checked_stream(device& owner);
 
-  void submit(command& next) noexcept override;
-  ref<command> last() noexcept override;
-  ref<node> help(command& awaited) override;
+  void submit(operation& next) noexcept override;
+  ref<operation> last() noexcept override;
+  ref<completion> help(operation& awaited) override;
 
  private:
   /// Outlives the stream, whose last owner may be a command that the thread has just finished.
   struct shared_state {
     std::mutex mutex;
     std::condition_variable changed;
-    command_list commands;
+    operation_list commands;
     std::uint64_t awaited_sequence = 0;
     bool is_running = false;  ///< The first command is past its blockers and its delay.
     bool is_closed = false;
 
-    void serve() noexcept;
+    void serve(device& owner) noexcept;
   };
 
   ~checked_stream() override;

@@ -5,10 +5,9 @@
 #include "backends/checked/race_detection.hpp"
 #include "backends/checked/residency.hpp"
 #include "base/shuffle.hpp"
-#include "queue/queue.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
-#include "launch/routine.hpp"
+#include "device/routine_steps.hpp"
 
 #include <algorithm>
 #include <array>
@@ -58,12 +57,11 @@ void run_groups(const launch_work& launch, const group_order& order) {
   }
 }
 
-void run_kernel(const command& next, const launch_work& launch, std::uint64_t seed) {
+void run_kernel(const operation& next, device& owner, const launch_work& launch, std::uint64_t seed) {
   for (int position = 0; position < launch.code->argument_count; ++position) {
-    residency::instance().touch(launch.code->pointer_argument(launch.body, position),
-                                next.owner().accelerator());
+    residency::instance().touch(launch.code->pointer_argument(launch.body, position), owner);
   }
-  next.begin_on_checked();
+  next.note_kernel_start();
   try {
     run_groups(launch, group_order(launch.shape, launch.part, seed));
   } catch (const located_violation& violation) {
@@ -71,9 +69,10 @@ void run_kernel(const command& next, const launch_work& launch, std::uint64_t se
   }
 }
 
-void run_routine(const command& next, const routine_work& steps, std::uint64_t seed) {
+void run_routine(const operation& next, const routine_work& steps, std::uint64_t seed) {
   try {
-    steps.state->run_checked(steps.body, seed);
+    const checked_scope inside;
+    steps.state->run_with_checks(steps.body, seed, poison_byte);
   } catch (const kernel_violation& violation) {
     throw runtime_exception(text(next.description(), ": ", violation.what()));
   }
@@ -81,12 +80,14 @@ void run_routine(const command& next, const routine_work& steps, std::uint64_t s
 
 }  // namespace
 
-void execute(const command& next, std::uint64_t seed) {
+void execute(const operation& next, device& owner, std::uint64_t seed) {
   const work& task = next.task();
   if (const auto* launch = std::get_if<launch_work>(&task)) {
-    run_kernel(next, *launch, seed);
+    run_kernel(next, owner, *launch, seed);
   } else if (const auto* steps = std::get_if<routine_work>(&task)) {
     run_routine(next, *steps, seed);
+  } else if (const auto* function = std::get_if<host_work>(&task)) {
+    function->call(function->state, function->body);
   } else if (const auto* copy = std::get_if<copy_work>(&task)) {
     copy_on_host(*copy);
   } else if (const auto* list = std::get_if<copy_list_work>(&task)) {
@@ -94,8 +95,7 @@ void execute(const command& next, std::uint64_t seed) {
   } else if (const auto* fill = std::get_if<fill_work>(&task)) {
     fill_on_host(*fill, 0, fill->bytes);
   } else if (const auto* hint = std::get_if<prefetch_work>(&task)) {
-    residency::instance().prefetch(hint->memory, hint->bytes,
-                                   hint->to_host ? nullptr : &next.owner().accelerator());
+    residency::instance().prefetch(hint->memory, hint->bytes, hint->to_host ? nullptr : &owner);
   } else if (const auto* unwanted = std::get_if<discard_work>(&task)) {
     std::memset(unwanted->memory, poison_byte, unwanted->bytes);
   }

@@ -1,12 +1,13 @@
 // Runs one command the way `checked` does.
 #pragma once
 
-#include "queue/command.hpp"
 #include "base/thread_context.hpp"
+#include "device/operation.hpp"
 
 #include <hc/detail/abi/view_state.hpp>
 
 #include <cstdint>
+#include "device/device.hpp"
 
 namespace hc::detail::checked {
 
@@ -23,6 +24,6 @@ struct checked_scope : kernel_scope {
 
 /// Runs on the calling thread, with groups and their items in the order that `seed` gives. A kernel's
 /// exception passes through.
-void execute(const command& next, std::uint64_t seed);
+void execute(const operation& next, device& owner, std::uint64_t seed);
 
 }  // namespace hc::detail::checked

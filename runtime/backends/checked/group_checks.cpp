@@ -2,8 +2,8 @@
 #include "backends/checked/group_checks.hpp"
 
 #include "backends/checked/execute.hpp"
-#include "base/shuffle.hpp"
 #include "base/settings.hpp"
+#include "base/shuffle.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
 

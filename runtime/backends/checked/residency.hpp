@@ -1,8 +1,8 @@
 // Where `checked` pretends that shared memory is, so that tests can see a hint act.
 #pragma once
 
-#include "device/device.hpp"
 #include "base/interval_map.hpp"
+#include "device/device.hpp"
 
 #include <hc/memory_hints.hpp>
 

@@ -1,27 +1,32 @@
 // The `cpu` and `host` accelerators.
-#include "queue/command.hpp"
-#include "device/device.hpp"
-#include "device/host_memory.hpp"
+#include "backends/cpu/cpu_stream.hpp"
 #include "base/pages.hpp"
 #include "base/settings.hpp"
-#include "backends/cpu/cpu_stream.hpp"
+#include "device/device.hpp"
+#include "device/host_memory.hpp"
+#include "device/operation.hpp"
 #include "threads/fibers/workspace.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <string>
+#include "backends/backends.hpp"
 
 namespace hc::detail {
 namespace {
 
+constexpr char family = 0;
+constexpr device_capabilities on_cpu = {
+    .family = &family, .works_in_host_memory = true, .pool_limit = std::size_t{256} << 20};
+
 class cpu_device final : public device {
  public:
-  explicit cpu_device(accelerator_info facts) : device(backend::cpu, std::move(facts)) {}
+  explicit cpu_device(accelerator_info facts) : device(on_cpu, std::move(facts)) {}
 
   ref<stream> create_stream(queue_priority priority) override { return make_ref<cpu::cpu_stream>(priority); }
 
   /// Groups of one item leave the pool free to cut the grid anywhere.
-  void prepare(command& next) override {
+  void prepare(operation& next) override {
     auto* const launch = std::get_if<launch_work>(&next.task());
     if (launch != nullptr && launch->shape.group[0] == 0) std::ranges::fill(launch->shape.group, 1);
   }

@@ -1,7 +1,7 @@
 #include "backends/cpu/cpu_stream.hpp"
 
-#include "external/outside_service.hpp"
 #include "base/user_code.hpp"
+#include "threads/idle_poller.hpp"
 
 #include <mutex>
 
@@ -20,29 +20,29 @@ cpu_stream::cpu_stream(queue_priority priority)
   }
 }
 
-void cpu_stream::submit(command& next) noexcept {
+void cpu_stream::submit(operation& next) noexcept {
   std::unique_lock guard(lock_);
-  commands_.push(next);
-  task* const tickets = commands_.first() == &next ? start_first() : nullptr;
+  operations_.push(next);
+  task* const tickets = operations_.first() == &next ? start_first() : nullptr;
   guard.unlock();
   post(tickets);
 }
 
-ref<command> cpu_stream::last() noexcept {
+ref<operation> cpu_stream::last() noexcept {
   const std::lock_guard guard(lock_);
-  return ref<command>(commands_.last());
+  return ref<operation>(operations_.last());
 }
 
 /// Offers the first command, or listens for what blocks it. Called under the lock; returns tickets to post.
 task* cpu_stream::start_first() noexcept {
-  command& first = *commands_.first();
-  node* const input = first.input();
-  node* blocker = first.blocker();
+  operation& first = *operations_.first();
+  completion* const input = first.input();
+  completion* blocker = first.blocker();
   while (blocker != nullptr && !blocker->listen(*this)) blocker = first.blocker();
   is_blocked_ = blocker != nullptr;
   task* tickets = nullptr;
   if (!is_blocked_) {
-    if (input != nullptr && input->failed()) first.skip();
+    if (input != nullptr && input->has_failed()) first.skip();
     running_ = &first;
     parts_ = cut(first.task(), seats_);
     began_.store(forever, std::memory_order_relaxed);
@@ -116,7 +116,7 @@ void cpu_stream::run_claimed(piece_share::range pieces) noexcept {
   try {
     run_pieces(running_->task(), parts_, pieces.first, pieces.last);
   } catch (...) {
-    if (!has_failed_.exchange(true, std::memory_order_relaxed)) failure_ = current_failure();
+    if (!has_failed_.exchange(true, std::memory_order_relaxed)) failure_ = std::current_exception();
   }
 }
 
@@ -125,13 +125,13 @@ void cpu_stream::finish_running() noexcept {
       running_->is_timed() ? time_span{began_.load(std::memory_order_relaxed), now()} : time_span{};
   running_->finish(times, failure_);
   if (failure_) {
-    failure_.reset();
+    failure_ = nullptr;
     has_failed_.store(false, std::memory_order_relaxed);
   }
 
   std::unique_lock guard(lock_);
-  const ref<command> finished = commands_.pop();
-  task* const tickets = commands_.first() != nullptr ? start_first() : nullptr;
+  const ref<operation> finished = operations_.pop();
+  task* const tickets = operations_.first() != nullptr ? start_first() : nullptr;
   guard.unlock();
   post(tickets);
 }
@@ -190,7 +190,7 @@ task* cpu_stream::linger(int seat) noexcept {
     }
     for (unsigned turn = 0; shares_[seat].is_empty(); ++turn) {
       // The next command may stand behind a message, and this spares it a hand-over.
-      if (seat == 0 && turn % 64 == 0) outside_service::poll_in_passing();
+      if (seat == 0 && turn % 64 == 0) idle_poller::poll_if_installed();
       if (task* const other = pool_.take()) return other;
       // Whoever submits to an idle stream may well wait next, and then wants this seat and its core.
       if (!pace.pause() || (stands_in && !last())) return nullptr;
@@ -198,40 +198,40 @@ task* cpu_stream::linger(int seat) noexcept {
   }
 }
 
-ref<node> cpu_stream::help(command& awaited) {
+ref<completion> cpu_stream::help(operation& awaited) {
   helped_since_tick_.store(true, std::memory_order_relaxed);
   if (last_seat_taken_.exchange(true, std::memory_order_acquire)) {
-    awaited.sleep_until_ready();
+    awaited.done().sleep_until_ready();
     return nullptr;
   }
-  ref<node> input = help_from_last_seat(awaited);
+  ref<completion> input = help_from_last_seat(awaited);
   last_seat_taken_.store(false, std::memory_order_release);
   return input;
 }
 
-ref<node> cpu_stream::help_from_last_seat(command& awaited) {
-  while (!awaited.is_ready()) {
+ref<completion> cpu_stream::help_from_last_seat(operation& awaited) {
+  while (!awaited.done().is_ready()) {
     const std::uint64_t seen = changes_.load(std::memory_order_acquire);
     const bool took_part = take_part(last_seat_, awaited.in_stream.sequence);
     if (!took_part) {
       const std::lock_guard guard(lock_);
-      if (awaited.is_ready()) break;
+      if (awaited.done().is_ready()) break;
       if (is_blocked_) {
-        if (node* const blocker = commands_.first()->blocker()) return ref<node>(blocker);
+        if (completion* const blocker = operations_.first()->blocker()) return ref<completion>(blocker);
       }
     }
 
     const auto is_same = [&] {
-      return !awaited.is_ready() && changes_.load(std::memory_order_relaxed) == seen;
+      return !awaited.done().is_ready() && changes_.load(std::memory_order_relaxed) == seen;
     };
     spinner pace(thread_pool::idle_spin);
     while (is_same() && pace.pause()) {
     }
     if (!is_same()) continue;
     std::unique_lock guard(lock_);
-    const ref<command> first(is_same() ? commands_.first() : nullptr);
+    const ref<operation> first(is_same() ? operations_.first() : nullptr);
     guard.unlock();
-    if (first) first->sleep_until_ready();
+    if (first) first->done().sleep_until_ready();
   }
   return nullptr;
 }

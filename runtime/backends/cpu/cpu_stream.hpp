@@ -1,12 +1,12 @@
 // A stream on the thread pool.
 #pragma once
 
+#include "backends/cpu/pieces.hpp"
 #include "base/atomic.hpp"
-#include "device/operation_list.hpp"
 #include "device/device.hpp"
+#include "device/operation_list.hpp"
 #include "threads/piece_share.hpp"
 #include "threads/thread_pool.hpp"
-#include "backends/cpu/pieces.hpp"
 
 #include <optional>
 #include <vector>
@@ -20,9 +20,9 @@ class cpu_stream final : public stream, private supervised, private listener {
  public:
   explicit cpu_stream(queue_priority priority);
 
-  void submit(command& next) noexcept override;
-  ref<command> last() noexcept override;
-  ref<node> help(command& awaited) override;
+  void submit(operation& next) noexcept override;
+  ref<operation> last() noexcept override;
+  ref<completion> help(operation& awaited) override;
 
  private:
   /// The right to a seat, which travels through the pool.
@@ -48,7 +48,7 @@ class cpu_stream final : public stream, private supervised, private listener {
   task* linger(int seat) noexcept;
   bool has_unclaimed() const noexcept;
   bool is_unserved() const noexcept;
-  ref<node> help_from_last_seat(command& awaited);
+  ref<completion> help_from_last_seat(operation& awaited);
   bool on_tick() noexcept override;
 
   thread_pool& pool_;
@@ -59,19 +59,19 @@ class cpu_stream final : public stream, private supervised, private listener {
   std::vector<ticket> tickets_;
 
   alignas(cache_line) spin_lock lock_;
-  command_list commands_;
+  operation_list operations_;
   int tickets_out_ = 0;  ///< Not counting the last seat's.
   bool is_supervised_ = false;
   bool is_blocked_ = false;  ///< The first command has a blocker.
 
   // Written before the shares are offered, and read after a claim.
-  alignas(cache_line) command* running_ = nullptr;
+  alignas(cache_line) operation* running_ = nullptr;
   partition parts_;
   atomic<std::uint32_t> offered_ = 0;
   atomic<std::uint32_t> unreported_ = 0;
   atomic<ticks> began_ = 0;
   atomic<bool> has_failed_ = false;
-  failure_ptr failure_;
+  std::exception_ptr failure_;
 
   alignas(cache_line) atomic<std::uint64_t> changes_ = 0;  ///< Counts starts and blocks, for a waiter.
   atomic<bool> last_seat_taken_ = false;

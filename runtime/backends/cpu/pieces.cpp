@@ -1,8 +1,8 @@
 #include "backends/cpu/pieces.hpp"
 
-#include "base/pages.hpp"
 #include "backends/cpu/groups.hpp"
-#include "launch/routine.hpp"
+#include "base/pages.hpp"
+#include "device/routine_steps.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -24,6 +24,21 @@ constexpr std::int64_t aligned_units = 64;
 constexpr int populate_pages = 23;
 
 std::int64_t divide_up(std::int64_t value, std::int64_t divisor) { return (value - 1) / divisor + 1; }
+
+/// A list of one copy is cut between that copy's planes or rows.
+std::size_t units_of(const copy_list_work& list) {
+  const copy_work& first = list.copies.front();
+  return list.copies.size() > 1 ? list.copies.size() : first.planes > 1 ? first.planes : first.rows;
+}
+
+void copy_units(const copy_list_work& list, std::size_t first, std::size_t count) {
+  if (list.copies.size() > 1) {
+    std::ranges::for_each(list.copies.subspan(first, count), copy_on_host);
+  } else {
+    const copy_work& only = list.copies.front();
+    copy_on_host(only.planes > 1 ? only.some_planes(first, count) : only.some_rows(first, count));
+  }
+}
 
 partition cut_units(std::int64_t units, std::int64_t least_per_piece, int threads) {
   const std::int64_t wanted = threads == 1 ? 1 : std::min(threads * pieces_per_thread, most_pieces);
@@ -50,7 +65,7 @@ partition cut(const work& task, int threads) noexcept {
                      divide_up(least_bytes_per_piece, element), threads);
   }
   if (const auto* list = std::get_if<copy_list_work>(&task)) {
-    const auto count = static_cast<std::int64_t>(list->copies.size());
+    const auto count = static_cast<std::int64_t>(units_of(*list));
     return cut_units(count,
                      divide_up(least_bytes_per_piece * count, static_cast<std::int64_t>(bytes_moved(task))),
                      threads);
@@ -67,13 +82,15 @@ void run_pieces(const work& task, const partition& parts, std::uint32_t first, s
     run_groups(*launch, first_unit, last_unit);
   } else if (const auto* steps = std::get_if<routine_work>(&task)) {
     steps->state->take_part(steps->body, static_cast<int>(first));
+  } else if (const auto* function = std::get_if<host_work>(&task)) {
+    function->call(function->state, function->body);
   } else if (const auto* copy = std::get_if<copy_work>(&task)) {
     std::memcpy(static_cast<std::byte*>(copy->destination) + from,
                 static_cast<const std::byte*>(copy->source) + from, to - from);
   } else if (const auto* fill = std::get_if<fill_work>(&task)) {
     fill_on_host(*fill, from * fill->element_bytes, to * fill->element_bytes);
   } else if (const auto* list = std::get_if<copy_list_work>(&task)) {
-    std::ranges::for_each(list->copies.subspan(from, to - from), copy_on_host);
+    copy_units(*list, from, to - from);
   } else if (const auto* hint = std::get_if<prefetch_work>(&task)) {
     advise_pages(hint->memory, hint->bytes, populate_pages);
   } else if (const auto* unwanted = std::get_if<discard_work>(&task)) {

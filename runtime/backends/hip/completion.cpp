@@ -1,11 +1,10 @@
 // The half of `hip_stream` that finds out which commands the GPU has completed, and finishes them.
-#include "queue/shutdown.hpp"
-#include "threads/thread_pool.hpp"
 #include "backends/hip/hip_device.hpp"
 #include "backends/hip/hip_stream.hpp"
 #include "backends/hip/status.hpp"
-#include "profile/profiler.hpp"
-#include "launch/routine.hpp"
+#include "base/exit_state.hpp"
+#include "device/routine_steps.hpp"
+#include "threads/thread_pool.hpp"
 
 #include <algorithm>
 
@@ -15,27 +14,27 @@ namespace {
 /// A waiter polls flat out for this long, as the drivers' own waits do, and then at a 64th of its wait.
 constexpr ticks eager_polling = 5 * millisecond;
 
-failure_ptr conclude(const work& task) noexcept try {
+std::exception_ptr conclude(const work& task) noexcept try {
   if (const auto* steps = std::get_if<routine_work>(&task)) steps->state->conclude(steps->body);
   return nullptr;
 } catch (...) {
-  return current_failure();
+  return std::current_exception();
 }
 
 }  // namespace
 
-ref<node> hip_stream::help(command& awaited) {
+ref<completion> hip_stream::help(operation& awaited) {
   const thread_pool::sleep_scope absent;
-  for (ticks quiet_since = now(); !awaited.is_ready();) {
+  for (ticks quiet_since = now(); !awaited.done().is_ready();) {
     progress made = poll();
-    if (awaited.is_ready()) break;
+    if (awaited.done().is_ready()) break;
     if (made.blocker) return std::move(made.blocker);
     const ticks time = now();
     if (made.has_finished) quiet_since = time;
     if (time - quiet_since < eager_polling) {
       sched_yield();
     } else {
-      awaited.sleep_until_ready(time + std::min((time - quiet_since) / 64, millisecond));
+      awaited.done().sleep_until_ready(time + std::min((time - quiet_since) / 64, millisecond));
     }
   }
   return nullptr;
@@ -99,7 +98,7 @@ hip_stream::progress hip_stream::poll() noexcept {
   // Not for one that is being issued right now: the poll would wait for the driver's launch.
   if (has_unissued && issue_mutex_.try_lock()) {
     issue_mutex_.unlock();
-    made.blocker = issue();
+    made.blocker = issue_due();
   }
   std::optional<device_scope> current;
   try {
@@ -114,8 +113,8 @@ hip_stream::progress hip_stream::poll() noexcept {
   for (; completed_ > 0; --completed_) {
     std::unique_lock guard(mutex_);
     flight& first = flights_.front();
-    if (node* const blocker = first.work->blocker()) {
-      made.blocker = ref<node>(blocker);
+    if (completion* const blocker = first.work->blocker()) {
+      made.blocker = ref<completion>(blocker);
       break;
     }
     first.work->in_stream.event = nullptr;
@@ -142,16 +141,14 @@ bool hip_stream::has_migrated(flight& first) noexcept try {
   first.failed = failure_of(*first.work, error);
   return true;
 } catch (...) {
-  first.failed = current_failure();
+  first.failed = std::current_exception();
   return true;
 }
 
 time_span hip_stream::measure(flight& first, hipEvent_t end, bool is_last) noexcept {
-  const command& timed = *first.work;
+  const operation& timed = *first.work;
   const ticks present = now();
-  // With no handle left, nobody can ask for its times.
-  if (end == nullptr || device_.fault() || !(timed.has_handles() || profile::is_on()))
-    return {present, present};
+  if (end == nullptr || device_.fault() || !timed.are_times_wanted()) return {present, present};
   try {
     const time_span times =
         device_.clock().measure(first.begins_at_previous_end ? previous_end_ : first.begin, end,
@@ -160,13 +157,13 @@ time_span hip_stream::measure(flight& first, hipEvent_t end, bool is_last) noexc
     last_end_ = times.end;
     return times;
   } catch (const driver_error& error) {
-    if (!first.failed) first.failed = std::make_shared<failure>(error.in("timing of " + timed.description()));
+    if (!first.failed) first.failed = error.in("timing of " + timed.description());
     return {present, present};
   }
 }
 
 void hip_stream::finish_first(flight& first) noexcept {
-  const auto work = ref<command>::adopt(first.work);
+  const auto work = ref<operation>::adopt(first.work);
   std::unique_lock guard(mutex_);
   // From here on, only a command that is in flight already can begin at this event.
   hipEvent_t end = std::exchange(first.end, nullptr);
@@ -176,9 +173,7 @@ void hip_stream::finish_first(flight& first) noexcept {
 
   // After a fault an event may still count as pending, so it cannot be used again.
   if (const std::exception_ptr fault = device_.fault()) {
-    // Each queue reports it, and again for what was submitted since.
-    if (!fault_ || fault_->delivered.load()) fault_ = std::make_shared<failure>(fault);
-    first.failed = fault_;
+    first.failed = fault;
   } else {
     device_.opening_events().give_back(first.begin);
     device_.events(true).give_back(std::exchange(previous_end_, nullptr));
@@ -191,7 +186,7 @@ void hip_stream::finish_first(flight& first) noexcept {
   if (!first.failed && !first.is_left_out) first.failed = conclude(work->task());
   work->finish(times, first.failed);
   // Garbage stays counted, since commands in flight may have passed it on.
-  if (first.has_unproven_input && !work->has_lost_data()) device_.unproven_inputs().fetch_sub(1);
+  if (first.has_unproven_input && !work->done().has_lost_data()) device_.unproven_inputs().fetch_sub(1);
 
   guard.lock();
   flights_.pop_front();

@@ -1,8 +1,8 @@
 // Puts a device's event times on the host's steady clock.
 #pragma once
 
-#include "future/node.hpp"
 #include "backends/hip/api.hpp"
+#include "device/completion.hpp"
 
 #include <mutex>
 #include <optional>

@@ -1,19 +1,22 @@
 #include "backends/hip/hip_device.hpp"
 
-#include "queue/command.hpp"
-#include "device/data_loss.hpp"
-#include "queue/shutdown.hpp"
-#include "base/text.hpp"
 #include "backends/hip/hip_stream.hpp"
 #include "backends/hip/kernel_launcher.hpp"
+#include "base/exit_state.hpp"
+#include "base/text.hpp"
+#include "device/data_loss.hpp"
+#include "device/operation.hpp"
 
 #include <hc/exception.hpp>
 
 #include <algorithm>
+#include "backends/backends.hpp"
 
 namespace hc::detail {
 namespace hip {
 namespace {
+
+constexpr char family = 0;
 
 accelerator_info describe_gpu(int ordinal, const hipDeviceProp_t& facts) {
   return {.name = text("hip:", ordinal),
@@ -55,8 +58,9 @@ std::string why_managed_memory_stays_on_host(const hipDeviceProp_t& facts) {
 
 }  // namespace
 
-hip_device::hip_device(int ordinal, const hipDeviceProp_t& facts)
-    : device(backend::hip, describe_gpu(ordinal, facts)),
+hip_device::hip_device(int ordinal, const hipDeviceProp_t& facts, void (*after_start)())
+    : device({.family = &family, .pool_limit = facts.totalGlobalMem / 4}, describe_gpu(ordinal, facts)),
+      after_start_(after_start),
       ordinal_(ordinal),
       traits_(facts),
       why_on_host_(why_managed_memory_stays_on_host(facts)),
@@ -81,7 +85,7 @@ void hip_device::activate() {
   const std::lock_guard guard(mutex_);
   if (monitor_) return;
   monitor_ = std::make_unique<monitor>(ordinal_);
-  drain_at_exit();
+  after_start_();
 }
 
 ref<stream> hip_device::create_stream(queue_priority priority) {
@@ -103,7 +107,7 @@ ref<stream> hip_device::adopt_stream(void* native_stream) {
                               hip_stream::ownership::borrowed);
 }
 
-void hip_device::prepare(command& next) {
+void hip_device::prepare(operation& next) {
   if (fault()) return;
   try {
     if (auto* const launch = std::get_if<launch_work>(&next.task())) {
@@ -114,7 +118,7 @@ void hip_device::prepare(command& next) {
       if (!problem.empty()) throw runtime_exception(text(next.description(), ": the destination ", problem));
     }
   } catch (const driver_error& error) {
-    next.doom(std::make_shared<failure>(error.in(next.description())));
+    next.cancel(error.in(next.description()));
   }
 }
 
@@ -150,7 +154,7 @@ void hip_device::allow_dynamic_bytes(const void* kernel, kernel_record& record) 
   record.allows_large_group_memory.store(true);
 }
 
-void hip_device::prepare_launch(const command& next, launch_work& launch) {
+void hip_device::prepare_launch(const operation& next, launch_work& launch) {
   const void* const kernel = launch.code->gpu_handle();
   if (kernel == nullptr) refuse_cpu_code(next.description());
   kernel_record& limits = record_of(kernel);
@@ -196,7 +200,7 @@ residents hip_device::residents_of(const kernel_code& code, int items, std::size
 
 bool hip_device::open_memory_of(device& owner) {
   if (&owner == this) return true;
-  return owner.kind() == backend::hip &&
+  return is_in_family_of(owner) &&
          on_device("peer access", [&] { return peers_.open(static_cast<hip_device&>(owner).ordinal_); });
 }
 
@@ -212,7 +216,7 @@ bool hip_device::reaches(const void* pointer) {
 
 std::size_t hip_device::measure_scratch(const char* name, const gpu_routine_code& code, const void* body) {
   return on_device(name, [&] {
-    stream_lane dry_run(*this, nullptr);
+    kernel_launcher dry_run(*this, nullptr);
     std::size_t bytes = 0;
     call_library(ordinal_, [&] { bytes = code.enqueue(body, dry_run, nullptr); });
     return bytes;
@@ -285,7 +289,7 @@ void hip_device::report_fault(const driver_error& cause) noexcept {
 
 }  // namespace hip
 
-gpu_search find_gpus() {
+gpu_search find_gpus(void (*after_start)()) {
   using namespace hip;
   gpu_search search;
   int count = 0;
@@ -297,7 +301,7 @@ gpu_search find_gpus() {
     if (const hipError_t result = handled(hipGetDeviceProperties(&facts, ordinal)); result != hipSuccess) {
       search.why_none = "the driver reports " + explain(result);
     } else {
-      search.found.push_back(new hip_device(ordinal, facts));
+      search.found.push_back(new hip_device(ordinal, facts, after_start));
     }
   }
   return search;

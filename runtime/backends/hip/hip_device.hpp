@@ -1,10 +1,6 @@
 // One GPU.
 #pragma once
 
-#include "base/atomic.hpp"
-#include "device/device.hpp"
-#include "future/failure.hpp"
-#include "device/work.hpp"
 #include "backends/hip/api.hpp"
 #include "backends/hip/device_clock.hpp"
 #include "backends/hip/driver_traits.hpp"
@@ -14,6 +10,9 @@
 #include "backends/hip/peer_access.hpp"
 #include "backends/hip/prefetcher.hpp"
 #include "backends/hip/transfers.hpp"
+#include "base/atomic.hpp"
+#include "device/device.hpp"
+#include "device/work.hpp"
 
 #include <mutex>
 #include <optional>
@@ -24,11 +23,11 @@ namespace hc::detail::hip {
 
 class hip_device final : public device {
  public:
-  hip_device(int ordinal, const hipDeviceProp_t& facts);
+  hip_device(int ordinal, const hipDeviceProp_t& facts, void (*after_start)());
 
   ref<stream> create_stream(queue_priority priority) override;
   ref<stream> adopt_stream(void* native_stream) override;
-  void prepare(command& next) override;
+  void prepare(operation& next) override;
   kernel_needs needs_of(const std::string& operation, const kernel_code& code) override;
   residents residents_of(const kernel_code& code, int items, std::size_t dynamic_bytes) override;
   bool open_memory_of(device& owner) override;
@@ -76,13 +75,14 @@ class hip_device final : public device {
   template <class Calls>
   auto on_device(const char* operation, Calls calls);
   void activate();
-  void prepare_launch(const command& next, launch_work& launch);
+  void prepare_launch(const operation& next, launch_work& launch);
   std::string why_unreachable(const void* pointer, const location& where);
 
   // These may load the kernel, which can wait for the device, so they call the driver with no lock held.
   kernel_record& record_of(const void* kernel);
   void allow_dynamic_bytes(const void* kernel, kernel_record& record) const;
 
+  void (*const after_start_)();
   const int ordinal_;
   const driver_traits traits_;
   const std::string why_on_host_;

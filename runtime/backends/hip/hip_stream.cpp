@@ -1,11 +1,10 @@
 #include "backends/hip/hip_stream.hpp"
 
-#include "device/data_loss.hpp"
-#include "queue/queue.hpp"
-#include "queue/shutdown.hpp"
 #include "backends/hip/hip_device.hpp"
-#include "backends/hip/status.hpp"
 #include "backends/hip/kernel_launcher.hpp"
+#include "backends/hip/status.hpp"
+#include "base/exit_state.hpp"
+#include "device/data_loss.hpp"
 
 #include <algorithm>
 
@@ -14,26 +13,22 @@ namespace {
 
 /// An unfinished prerequisite that has no event in the driver: it is of another back end, or stands behind
 /// one. With `takes_any`, any that is unfinished.
-node* first_beyond_driver(const command& next, bool takes_any) {
-  const auto is_beyond = [&](node& earlier) {
-    return !earlier.is_ready() && (takes_any || !static_cast<command&>(earlier).in_stream.is_issued);
-  };
-  for (const ref<command>& event : next.events()) {
-    if (is_beyond(*event)) return event.get();
-  }
-  for (const hazard& each : next.hazards()) {
-    if (is_beyond(*each.earlier)) return each.earlier.get();
+completion* first_beyond_driver(const operation& next, bool takes_any) {
+  for (const dependency& each : next.dependencies()) {
+    const operation* const earlier = each.earlier->source();
+    if (!each.earlier->is_ready() && (takes_any || earlier == nullptr || !earlier->in_stream.is_issued))
+      return each.earlier.get();
   }
   return nullptr;
 }
 
 /// For a command whose hazards are all issued or ready.
-bool reads_lost_data(const command& next) {
-  return data_loss::has_happened.load() && std::ranges::any_of(next.hazards(), [](const hazard& each) {
-           const node& earlier = *each.earlier;
-           return each.carries_failure &&
-                  (earlier.is_ready() ? earlier.has_lost_data()
-                                      : static_cast<const command&>(earlier).in_stream.loses_data);
+bool reads_lost_data(const operation& next) {
+  return data_loss::has_happened.load() &&
+         std::ranges::any_of(next.dependencies(), [](const dependency& each) {
+           const completion& earlier = *each.earlier;
+           return each.carries_data &&
+                  (earlier.is_ready() ? earlier.has_lost_data() : earlier.source()->in_stream.loses_data);
          });
 }
 
@@ -65,38 +60,37 @@ void* hip_stream::native_handle() const noexcept {
   return native_;
 }
 
-failure_ptr hip_stream::failure_of(const command& refused, const driver_error& error) {
-  return std::make_shared<failure>(
-      error.in(refused.description(), refused.activity() == profile::activity::copy));
+std::exception_ptr hip_stream::failure_of(const operation& refused, const driver_error& error) {
+  const bool is_copy = std::holds_alternative<copy_work>(refused.task()) ||
+                       std::holds_alternative<copy_list_work>(refused.task());
+  return error.in(refused.description(), is_copy);
 }
 
-void hip_stream::submit(command& next) noexcept {
+void hip_stream::submit(operation& next) noexcept {
   std::unique_lock guard(mutex_);
   next.in_stream.sequence = ++submitted_;
   flights_.push_back({.work = &next});
   const bool calls_monitor = !std::exchange(is_monitored_, true);
   guard.unlock();
-  issue();
   if (calls_monitor) device_.watch(*this);
 }
 
+void hip_stream::issue() noexcept { issue_due(); }
+
 /// Gives the driver the commands that it can order by itself. Returns what holds up the next.
-ref<node> hip_stream::issue() noexcept {
+ref<completion> hip_stream::issue_due() noexcept {
   const std::lock_guard in_turn(issue_mutex_);
   for (std::unique_lock guard(mutex_); issued_ < flights_.size();) {
     flight& next = flights_[issued_];
-    if (node* const obstacle = first_beyond_driver(*next.work, next.waits_on_host))
-      return ref<node>(obstacle);
+    if (completion* const obstacle = first_beyond_driver(*next.work, next.waits_on_host))
+      return ref<completion>(obstacle);
     guard.unlock();
     const bool is_issued = issue(next);
     guard.lock();
-    if (next.failed) {
-      refused_sequence_ = next.work->in_stream.sequence;
-      refusal_ = next.failed;
-    }
+    if (next.failed) next.work->report_refusal(next.failed);
     if (!is_issued) continue;
     next.work->in_stream.loses_data =
-        next.is_left_out || device_.fault() || (next.failed && has_lost_data(next.failed->error));
+        next.is_left_out || device_.fault() || (next.failed && has_lost_data(next.failed));
     next.work->in_stream.event = next.end;
     // With no event to wait for, as after a fault, what follows it must wait on the host.
     next.work->in_stream.is_issued = next.end != nullptr;
@@ -120,7 +114,7 @@ bool hip_stream::issue(flight& next) noexcept {
     } catch (const driver_error& error) {
       next.failed = failure_of(*next.work, error);
     } catch (...) {
-      next.failed = current_failure();
+      next.failed = std::current_exception();
     }
     close(next);
   } catch (const driver_error& error) {
@@ -133,8 +127,7 @@ bool hip_stream::issue(flight& next) noexcept {
 void hip_stream::order(flight& next) try {
   guard_host_data(next);
   if (next.waits_on_host) return;
-  for (const ref<command>& event : next.work->events()) wait_for(*event, next);
-  for (const hazard& each : next.work->hazards()) wait_for(*each.earlier, next);
+  for (const dependency& each : next.work->dependencies()) wait_for(*each.earlier, next);
 } catch (const driver_error& error) {
   next.failed = failure_of(*next.work, error);
   next.waits_on_host = true;
@@ -143,10 +136,11 @@ void hip_stream::order(flight& next) try {
 /// This GPU runs on when another faults, so what may have come from there must not reach the host unchecked.
 void hip_stream::guard_host_data(flight& next) {
   bool awaits_data = false;
-  for (const hazard& each : next.work->hazards()) {
-    if (!each.carries_failure || each.earlier->is_ready()) continue;
+  for (const dependency& each : next.work->dependencies()) {
+    if (!each.carries_data || each.earlier->is_ready()) continue;
     awaits_data = true;
-    if (&each.earlier->owner().accelerator() != &device_) next.has_unproven_input = true;
+    if (&static_cast<hip_stream&>(each.earlier->source()->target()).device_ != &device_)
+      next.has_unproven_input = true;
   }
   if (next.has_unproven_input) device_.unproven_inputs().fetch_add(1);
   next.waits_on_host =
@@ -159,10 +153,10 @@ void hip_stream::enqueue(flight& next) {
   if (next.work->is_timed()) open(next);
 
   if (const auto* kernel = std::get_if<launch_work>(&task)) {
-    stream_lane(device_, native_)
+    kernel_launcher(device_, native_)
         .launch(kernel->code->gpu_handle(), kernel->body, kernel->shape, kernel->part);
   } else if (const auto* steps = std::get_if<routine_work>(&task)) {
-    stream_lane(device_, native_).enqueue(*steps);
+    kernel_launcher(device_, native_).enqueue(*steps);
   } else if (const auto* copy = std::get_if<copy_work>(&task)) {
     transfers_.enqueue(*copy);
   } else if (const auto* fill = std::get_if<fill_work>(&task)) {
@@ -172,14 +166,17 @@ void hip_stream::enqueue(flight& next) {
   } else if (const auto* unwanted = std::get_if<discard_work>(&task)) {
     transfers_.enqueue(*unwanted);
   } else if (const auto* list = std::get_if<copy_list_work>(&task)) {
-    for (const copy_work& each : list->copies) transfers_.enqueue(each);
+    for (const copy_work& each : list->copies) {
+      for (std::size_t plane = 0; plane < each.planes; ++plane)
+        transfers_.enqueue(each.some_planes(plane, 1));
+    }
   }
 }
 
-void hip_stream::wait_for(node& earlier, flight& next) {
+void hip_stream::wait_for(completion& earlier, flight& next) {
   if (earlier.is_ready()) return;
-  const auto& event = static_cast<command&>(earlier);
-  auto& source = static_cast<hip_stream&>(event.owner().commands());
+  const auto& event = *earlier.source();
+  auto& source = static_cast<hip_stream&>(event.target());
   if (&source == this) return;
   // The lock keeps the event from being recycled before the driver has noted the wait.
   const std::lock_guard guard(source.mutex_);
@@ -218,21 +215,16 @@ void hip_stream::close(flight& next) noexcept {
   try {
     next.end = record(device_.events(next.work->is_timed()));
   } catch (const driver_error& error) {
-    if (!next.failed) next.failed = std::make_shared<failure>(error.in(next.work->description()));
+    if (!next.failed) next.failed = error.in(next.work->description());
     if (const hipError_t status = handled(hipStreamSynchronize(native_)); status != hipSuccess) {
       device_.report_fault({"hipStreamSynchronize", status});
     }
   }
 }
 
-ref<command> hip_stream::last() noexcept {
+ref<operation> hip_stream::last() noexcept {
   const std::lock_guard guard(mutex_);
-  return ref<command>(flights_.empty() ? nullptr : flights_.back().work);
-}
-
-failure_ptr hip_stream::refusal_of(const command& submitted) noexcept {
-  const std::lock_guard guard(mutex_);
-  return submitted.in_stream.sequence == refused_sequence_ ? refusal_ : nullptr;
+  return ref<operation>(flights_.empty() ? nullptr : flights_.back().work);
 }
 
 void hip_stream::flush() { ignore(hipStreamQuery(native_)); }

@@ -1,11 +1,11 @@
 // A HIP stream, and the commands in flight on it.
 #pragma once
 
-#include "base/atomic.hpp"
-#include "queue/command.hpp"
-#include "device/device.hpp"
 #include "backends/hip/api.hpp"
 #include "backends/hip/transfers.hpp"
+#include "base/atomic.hpp"
+#include "device/device.hpp"
+#include "device/operation.hpp"
 
 #include <deque>
 #include <future>
@@ -26,16 +26,16 @@ class hip_stream final : public stream {
 
   hip_stream(hip_device& owner, hipStream_t native, ownership kind) noexcept;
 
-  void submit(command& next) noexcept override;
-  ref<command> last() noexcept override;
-  ref<node> help(command& awaited) override;
-  failure_ptr refusal_of(const command& submitted) noexcept override;
+  void submit(operation& next) noexcept override;
+  ref<operation> last() noexcept override;
+  ref<completion> help(operation& awaited) override;
+  void issue() noexcept override;
   void flush() override;
   void* native_handle() const noexcept override;
 
   struct progress {
     bool has_finished = false;
-    ref<node> blocker;  ///< What must be ready before the next command can be.
+    ref<completion> blocker;  ///< What must be ready before the next command can be.
   };
 
   /// Finishes the commands that the device has completed, unless another thread is doing so.
@@ -46,10 +46,10 @@ class hip_stream final : public stream {
 
  private:
   struct flight {
-    command* work;
+    operation* work;
     hipEvent_t begin = nullptr;
     hipEvent_t end = nullptr;  ///< Null if it is known to have completed.
-    failure_ptr failed = nullptr;
+    std::exception_ptr failed = nullptr;
     bool begins_at_previous_end = false;
     bool waits_on_device = false;  ///< For another stream.
     bool waits_on_host = false;    ///< What precedes it must be ready before the driver gets it.
@@ -62,14 +62,14 @@ class hip_stream final : public stream {
   ~hip_stream() override;
 
   /// For a command that has not been carried out.
-  static failure_ptr failure_of(const command& refused, const driver_error& error);
+  static std::exception_ptr failure_of(const operation& refused, const driver_error& error);
 
-  ref<node> issue() noexcept;
+  ref<completion> issue_due() noexcept;
   bool issue(flight& next) noexcept;
   void order(flight& next);
   void guard_host_data(flight& next);
   void enqueue(flight& next);
-  void wait_for(node& earlier, flight& next);
+  void wait_for(completion& earlier, flight& next);
   void open(flight& next);
   bool is_previous_command_running();
   hipEvent_t record(event_pool& pool);
@@ -96,15 +96,12 @@ class hip_stream final : public stream {
   std::uint64_t submitted_ = 0;
   bool is_monitored_ = false;
   ticks idle_since_ = 0;
-  std::uint64_t refused_sequence_ = 0;
-  failure_ptr refusal_;
 
   // These belong to the one thread that is polling.
   atomic<bool> is_polled_ = false;
   std::size_t completed_ = 0;  ///< A prefix of the flights.
   ticks last_end_ = 0;
   hipEvent_t previous_end_ = nullptr;  ///< Of a timed command that has finished, kept for the next one.
-  failure_ptr fault_;
 };
 
 }  // namespace hc::detail::hip

@@ -3,7 +3,7 @@
 #include "backends/hip/grid_split.hpp"
 #include "backends/hip/hip_device.hpp"
 #include "backends/hip/status.hpp"
-#include "launch/routine.hpp"
+#include "device/routine_steps.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -33,7 +33,8 @@ void add_host_step(hipStream_t stream, const host_step& step) {
 
 }  // namespace
 
-void stream_lane::launch(const void* kernel, void* body, const launch_shape& shape, const grid_part& share) {
+void kernel_launcher::launch(const void* kernel, void* body, const launch_shape& shape,
+                             const grid_part& share) {
   const grid_split split(shape, device_.most_blocks(), share);
   const auto side = [&](int d) { return static_cast<unsigned>(shape.group[d]); };
   const dim3 threads(side(0), side(1), side(2));
@@ -47,15 +48,17 @@ void stream_lane::launch(const void* kernel, void* body, const launch_shape& sha
   }
 }
 
-void stream_lane::check(int status, const char* call) { hip::check(static_cast<hipError_t>(status), call); }
+void kernel_launcher::check(int status, const char* call) {
+  hip::check(static_cast<hipError_t>(status), call);
+}
 
-void stream_lane::enqueue(const routine_work& task) {
+void kernel_launcher::enqueue(const routine_work& task) {
   copy_staged(task, true);
   call_library(device_.ordinal(), [&] { task.state->enqueue(task.body, *this); });
   copy_staged(task, false);
 }
 
-void stream_lane::copy_staged(const routine_work& task, bool is_upload) {
+void kernel_launcher::copy_staged(const routine_work& task, bool is_upload) {
   const auto moves = [&](const staging_plan::range& each) {
     return is_upload ? each.uploads : each.downloads;
   };

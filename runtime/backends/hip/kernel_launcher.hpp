@@ -1,8 +1,8 @@
 // Routines and launches on a GPU stream. The device must be current. Errors are `driver_error`.
 #pragma once
 
-#include "device/work.hpp"
 #include "backends/hip/api.hpp"
+#include "device/work.hpp"
 
 #include <hc/detail/abi/routine.hpp>
 
@@ -10,9 +10,9 @@ namespace hc::detail::hip {
 
 class hip_device;
 
-class stream_lane final : public gpu_lane {
+class kernel_launcher final : public gpu_lane {
  public:
-  stream_lane(hip_device& owner, hipStream_t native) noexcept : device_(owner) { stream = native; }
+  kernel_launcher(hip_device& owner, hipStream_t native) noexcept : device_(owner) { stream = native; }
 
   /// Splits a grid that is beyond the hardware's limits.
   void launch(const void* kernel, void* body, const launch_shape& shape) override {

@@ -1,8 +1,8 @@
 #include "backends/hip/monitor.hpp"
 
-#include "queue/shutdown.hpp"
 #include "backends/hip/hip_stream.hpp"
 #include "backends/hip/status.hpp"
+#include "base/exit_state.hpp"
 
 #include <sys/prctl.h>
 

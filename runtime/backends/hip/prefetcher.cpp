@@ -1,8 +1,8 @@
 #include "backends/hip/prefetcher.hpp"
 
-#include "base/os.hpp"
-#include "queue/shutdown.hpp"
 #include "backends/hip/status.hpp"
+#include "base/exit_state.hpp"
+#include "base/os.hpp"
 
 namespace hc::detail::hip {
 

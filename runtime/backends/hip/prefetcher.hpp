@@ -1,8 +1,8 @@
 // Prefetches for a driver whose own prefetch blocks the caller.
 #pragma once
 
-#include "device/work.hpp"
 #include "backends/hip/api.hpp"
+#include "device/work.hpp"
 
 #include <condition_variable>
 #include <deque>

@@ -1,7 +1,7 @@
 #include "backends/hip/status.hpp"
 
-#include "device/data_loss.hpp"
 #include "base/text.hpp"
+#include "device/data_loss.hpp"
 
 #include <hc/exception.hpp>
 

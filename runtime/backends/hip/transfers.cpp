@@ -1,8 +1,8 @@
 #include "backends/hip/transfers.hpp"
 
-#include "base/pages.hpp"
 #include "backends/hip/hip_device.hpp"
 #include "backends/hip/status.hpp"
+#include "base/pages.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -102,7 +102,7 @@ void transfers::stage(const copy_work& copy, residence from, residence to) {
   constexpr std::size_t room = staging_pool::buffer_bytes;
   const std::size_t rows_at_once = std::max<std::size_t>(room / copy.bytes, 1);
   for (std::size_t row = 0; row < copy.rows; row += rows_at_once) {
-    copy_work part = copy.slice(row, std::min(rows_at_once, copy.rows - row));
+    copy_work part = copy.some_rows(row, std::min(rows_at_once, copy.rows - row));
     for (std::size_t done = 0; done < copy.bytes; done += room) {
       part.bytes = std::min(room, copy.bytes - done);
       stage_part(part, from, to);
@@ -173,7 +173,7 @@ void transfers::copy_on_device(const copy_work& copy) {
                  "hipMemcpy2DAsync");
   }
   for (std::size_t row = 0; row < copy.rows; ++row) {
-    const copy_work one = copy.slice(row, 1);
+    const copy_work one = copy.some_rows(row, 1);
     check(hipMemcpyAsync(one.destination, one.source, one.bytes, hipMemcpyDefault, stream_),
           "hipMemcpyAsync");
   }
@@ -186,7 +186,7 @@ void transfers::copy_between_gpus(const copy_work& copy, int from, int to) {
   if (!is_direct && device_.traits().staged_peer_copy_blocks)
     return stage(copy, residence::device, residence::device);
   for (std::size_t row = 0; row < copy.rows; ++row) {
-    const copy_work one = copy.slice(row, 1);
+    const copy_work one = copy.some_rows(row, 1);
     check(hipMemcpyPeerAsync(one.destination, to, one.source, from, one.bytes, stream_),
           "hipMemcpyPeerAsync");
   }

@@ -1,8 +1,8 @@
 // Copies, fills and prefetches on a GPU stream, none of which blocks the caller.
 #pragma once
 
-#include "device/work.hpp"
 #include "backends/hip/api.hpp"
+#include "device/work.hpp"
 
 #include <cstddef>
 #include <mutex>

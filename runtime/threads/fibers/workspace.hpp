@@ -1,9 +1,9 @@
 // The fibers and the group memory that a thread needs to run groups, and their pool.
 #pragma once
 
-#include "threads/thread_pool.hpp"
 #include "threads/fibers/group_runner.hpp"
 #include "threads/fibers/mapping.hpp"
+#include "threads/thread_pool.hpp"
 
 #include <cstddef>
 #include <mutex>

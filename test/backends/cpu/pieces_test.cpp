@@ -65,7 +65,7 @@ TEST(group_divider, is_exact_for_every_group_size) {
 
 TEST(shuffle, is_a_permutation_of_any_count) {
   for (const int count : {1, 2, 3, 7, 64, 65, 1000, 1024}) {
-    const checked::shuffle order(count, static_cast<std::uint64_t>(count));
+    const shuffle order(count, static_cast<std::uint64_t>(count));
     std::vector<int> seen(count);
     for (int position = 0; position < count; ++position) ++seen.at(order[position]);
     EXPECT_EQ(std::count(seen.begin(), seen.end(), 1), count);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <hc/atomic_functions.hpp>
-#include <hc/detail/math/bits.hpp>
 #include <hc/detail/kernel/clocks.hpp>
+#include <hc/detail/math/bits.hpp>
 #include <hc/detail/old_markers.hpp>
 
 #include <cstdint>

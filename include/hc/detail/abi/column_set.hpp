@@ -1,8 +1,8 @@
 // The untyped part of a view of columns, and what the runtime does with it.
 #pragma once
 
-#include <hc/detail/view/view_acquire.hpp>
 #include <hc/detail/abi/view_link.hpp>
+#include <hc/detail/view/view_acquire.hpp>
 
 #include <array>
 #include <cstddef>

@@ -3,10 +3,10 @@
 
 #include <hc/accelerator_view.hpp>
 #include <hc/completion_future.hpp>
-#include <hc/detail/kernel/cpu_entry.hpp>
 #include <hc/detail/abi/erased.hpp>
-#include <hc/detail/kernel/gpu_entry.hpp>
 #include <hc/detail/abi/grid.hpp>
+#include <hc/detail/kernel/cpu_entry.hpp>
+#include <hc/detail/kernel/gpu_entry.hpp>
 #include <hc/label.hpp>
 
 #include <span>

@@ -95,6 +95,11 @@ HC_API std::uintptr_t source_of_view(std::uintptr_t record) noexcept;
 /// For a copy of a tracked view. During a launch it reports the view, or binds it.
 HC_API view_link copy_view(const view_link& original, const view_shape& shape) noexcept;
 
+/// The same for a view with strides. A launch may pack its elements on the device, and then changes
+/// `strides`.
+HC_API view_link copy_strided_view(const view_link& original, const view_shape& shape,
+                                   std::int64_t* strides) noexcept;
+
 /// The last view of a source waits, and writes back.
 HC_API void drop_view(std::uintptr_t record) noexcept;
 
@@ -113,6 +118,11 @@ HC_API void set_view_priority(const view_link& link, memory_priority priority);
 /// One side may be a bare host pointer. Both shapes have strides.
 HC_API completion_future copy_views(const view_link& source, const view_shape& source_shape,
                                     const view_link& destination, const view_shape& destination_shape);
+
+/// Makes a small copy within host memory on the calling thread, if it has nothing to wait for. Otherwise it
+/// returns false, and has done nothing.
+HC_API bool try_copy_views_now(const view_link& source, const view_shape& source_shape,
+                               const view_link& destination, const view_shape& destination_shape);
 
 /// Throws if a launch is copying its kernel.
 HC_API void refuse_array_capture();

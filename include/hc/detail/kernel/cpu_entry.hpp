@@ -2,8 +2,8 @@
 #pragma once
 
 #include <hc/detail/abi/grid.hpp>
-#include <hc/detail/platform.hpp>
 #include <hc/detail/abi/view_state.hpp>
+#include <hc/detail/platform.hpp>
 
 #include <bit>
 #include <climits>

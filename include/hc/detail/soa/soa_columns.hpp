@@ -2,8 +2,8 @@
 #pragma once
 
 #include <hc/detail/abi/column_set.hpp>
-#include <hc/detail/soa/soa_cells.hpp>
 #include <hc/detail/abi/soa_checks.hpp>
+#include <hc/detail/soa/soa_cells.hpp>
 
 #include <array>
 #include <cstddef>

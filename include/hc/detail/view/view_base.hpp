@@ -1,9 +1,9 @@
 // The part of array_view that differs between the host and kernels.
 #pragma once
 
-#include <hc/detail/view/view_acquire.hpp>
 #include <hc/detail/abi/view_link.hpp>
 #include <hc/detail/abi/view_state.hpp>
+#include <hc/detail/view/view_acquire.hpp>
 #include <hc/extent.hpp>
 #include <hc/index.hpp>
 #include <hc/layout.hpp>
@@ -80,7 +80,7 @@ class view_base {
 
   /// @{ Copies alias. Assignment rebinds the view, and copies no elements.
   HC_FN view_base(const view_base& other) noexcept
-      : extent(other.extent), strides_(other.strides_), link_(other.link_for_copy()) {}
+      : extent(other.extent), strides_(other.strides_), link_(other.link_for_copy(strides_)) {}
 
   HC_FN view_base& operator=(const view_base& other) noexcept {
     if (this == &other) return *this;
@@ -206,10 +206,19 @@ class view_base {
   view_link link_;
 
  private:
-  HC_FN view_link link_for_copy() const {
+  struct tracked_copy {
+    view_link link;
+    stride_list<N> strides;
+  };
+
+  HC_FN view_link link_for_copy([[maybe_unused]] stride_list<N>& strides_of_copy) const {
 #if !HC_DETAIL_DEVICE_PASS
     if (this_thread_views.strips_copies) return {.data = link_.data, .offset = link_.offset};
-    if (link_.is_tracked()) return copy_tracked(link_, extent, strides_);
+    if (link_.is_tracked()) {
+      const tracked_copy copy = copy_tracked(link_, extent, strides_);
+      strides_of_copy = copy.strides;
+      return copy.link;
+    }
 #endif
     return link_;
   }
@@ -251,8 +260,10 @@ class view_base {
 
   // These take copies, so that a view's address never escapes and its members can stay in registers.
 
-  static view_link copy_tracked(view_link link, hc::extent<N> size, stride_list<N> strides) {
-    return detail::copy_view(link, shape_of(size, strides));
+  static tracked_copy copy_tracked(view_link link, hc::extent<N> size, stride_list<N> strides) {
+    tracked_copy copy = {.link = {}, .strides = strides};
+    copy.link = detail::copy_strided_view(link, shape_of(size, strides), copy.strides.values);
+    return copy;
   }
 
   HC_FN static void refuse_access() {

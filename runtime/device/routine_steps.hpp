@@ -1,0 +1,39 @@
+// The steps of a routine, which is a command of several steps such as a parallel algorithm.
+#pragma once
+
+#include <hc/detail/abi/routine.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hc::detail {
+
+/// A back end calls one of the three groups of functions. `body` is that of the `routine_work`.
+class routine_steps {
+ public:
+  /// @{ On the pool, up to `threads()` threads call `take_part`, each with its own number from 0 on. The call
+  /// of the thread that leads passes on an exception.
+  virtual int threads() const noexcept = 0;
+  virtual void take_part(const void* body, int worker) = 0;
+  /// @}
+
+  /// Runs on the calling thread, with its checks on and its chunks in the order that `seed` gives. Staging
+  /// memory starts out filled with `poison`.
+  virtual void run_with_checks(const void* body, std::uint64_t seed, int poison) = 0;
+
+  /// @{ On a GPU, in the order `gather`, upload, `enqueue`, download, `scatter` and `conclude`. An exception
+  /// in a step on the host is kept for `conclude`.
+  virtual const staging_plan& staging() const noexcept = 0;
+  virtual std::byte* pinned() const noexcept = 0;
+  virtual std::byte* staged_on_device() const noexcept = 0;
+  virtual void gather(const void* body) noexcept = 0;
+  virtual void enqueue(const void* body, gpu_lane& launcher) = 0;
+  virtual void scatter(const void* body) noexcept = 0;
+  virtual void conclude(const void* body) = 0;
+  /// @}
+
+ protected:
+  ~routine_steps() = default;
+};
+
+}  // namespace hc::detail

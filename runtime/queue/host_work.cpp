@@ -1,0 +1,43 @@
+// Chooses the queue that a continuation or a join belongs to: that of its first input, or else the host's.
+#include "base/thread_context.hpp"
+#include "future/access.hpp"
+#include "future/continuation.hpp"
+#include "future/join.hpp"
+#include "queue/registry.hpp"
+
+#include <hc/exception.hpp>
+#include <hc/when.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace hc::detail {
+namespace {
+
+work_owner& owner_of(std::span<const completion_future> inputs) {
+  const auto first = std::ranges::find_if(inputs, &completion_future::valid);
+  return first != inputs.end() ? access::node_of(*first)->owner() : host_queue();
+}
+
+}  // namespace
+
+completion_future attach(const completion_future& input, const continuation_code& code, void* function,
+                         const label& name) {
+  refuse_inside_kernel("a continuation");
+  return start_continuation(owner_of({&input, 1}), input, code, function, name);
+}
+
+completion_future join_all(std::vector<completion_future> inputs) {
+  refuse_if_locked_out("when_all");
+  work_owner& owner = owner_of(inputs);
+  return start_when_all(owner, std::move(inputs));
+}
+
+future<std::size_t> join_any(std::vector<completion_future> inputs) {
+  refuse_if_locked_out("when_any");
+  if (inputs.empty()) throw runtime_exception("when_any: got no futures, and needs at least 1");
+  work_owner& owner = owner_of(inputs);
+  return future_cast<future<std::size_t>>::from(start_when_any(owner, std::move(inputs)));
+}
+
+}  // namespace hc::detail
