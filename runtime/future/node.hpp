@@ -26,7 +26,7 @@ struct pending_free;
 /// dependents hold and which can deliver a failure, and the runtime's own references, which cannot.
 class node : public completion {
  public:
-  enum class kind : std::uint8_t { command, continuation, all, any, deallocation };
+  enum class kind : std::uint8_t { command, continuation, all, any, deallocation, division };
 
   void retain_handle() noexcept { counts_.fetch_add(one_handle, std::memory_order_relaxed); }
   void release_handle() noexcept;

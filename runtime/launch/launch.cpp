@@ -1,7 +1,8 @@
 // Turns the two kinds of launch into commands.
 #include "base/text.hpp"
+#include "coherence/capture.hpp"
 #include "future/access.hpp"
-#include "multi_device/divided_launch.hpp"
+#include "launch/division.hpp"
 #include "queue/command.hpp"
 #include "queue/registry.hpp"
 
@@ -13,7 +14,6 @@
 
 #include <algorithm>
 #include <span>
-#include "coherence/capture.hpp"
 
 namespace hc::detail {
 namespace {
@@ -70,7 +70,11 @@ class launch_builder {
       request.payload = {};
       request.bind_views = nullptr;
     }
-    if (pending_division != nullptr && !is_empty(shape)) return submit_in_parts(after, request);
+    if (const division* parts = division::in(after)) return parts->submit_parts(request);
+    if (const auto take = take_abi_1_division.load(std::memory_order_relaxed)) {
+      if (const completion_future taken = take(); taken.valid())
+        return division::in(taken)->submit_parts(request);
+    }
     return submit(queue_, after, request);
   }
 

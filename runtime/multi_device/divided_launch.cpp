@@ -1,7 +1,7 @@
-#include "multi_device/divided_launch.hpp"
-
+// Turns one launch into a command on each queue of a set.
 #include "base/refuse.hpp"
 #include "base/text.hpp"
+#include "launch/division.hpp"
 #include "launch/query.hpp"
 #include "queue/registry.hpp"
 
@@ -42,7 +42,7 @@ class part_scope {
   part_scope* outer_;
 };
 
-/// Finds out by copying the kernel.
+/// Whether the kernel holds a view from `divided_by_group`, which a trial copy of it reveals.
 bool has_rows_per_group(const command_request& request) {
   const erased_type& body = request.payload;
   if (body.copy == nullptr) return false;
@@ -56,7 +56,7 @@ bool has_rows_per_group(const command_request& request) {
   return trial.has_met_rows_per_group;
 }
 
-/// On every queue, whatever its share, so that an error does not depend on the size.
+/// Checks the launch on every queue, even one with no share, so that an error does not depend on the size.
 void check_before_any_part(const queue_set& set, const command_request& request, const launch_work& launch) {
   const std::string lead = "launch of " + request.name.str() + " on ";
   for (const accelerator_view& each : set.queues()) {
@@ -67,33 +67,47 @@ void check_before_any_part(const queue_set& set, const command_request& request,
     throw invalid_compute_domain(lead + "a queue_set: divided_by_group needs a tiled extent or a groupDim");
 }
 
+class division_among_queues final : public division {
+ public:
+  division_among_queues(const queue_set& queues, int dimension, std::int64_t items_per_row)
+      : division(queue_of(queues.queues().front())),
+        set_(queues),
+        dimension_(dimension),
+        items_per_row_(items_per_row) {}
+
+  completion_future submit_parts(command_request request) const override {
+    const completion_future& after = queue_set_access::after(set_);
+    auto* const launch = std::get_if<launch_work>(&request.task);
+    if (launch == nullptr)
+      return submit(queue_of(set_.queues().front()), after, request);  // It has no items.
+    check_before_any_part(set_, request, *launch);
+
+    const int group = launch->shape.group[dimension_];
+    const std::int64_t rows = launch->shape.grid[dimension_] / items_per_row_;
+    std::vector<completion_future> parts;
+    for (const work_share& share : shares_of(set_, rows, group)) {
+      const part_scope narrowed(share.first, share.last, group);
+      launch->part = {dimension_, share.first * items_per_row_, share.last * items_per_row_};
+      // This leaves the kernel intact for the next part: it is moved only if it is trivially copyable.
+      parts.push_back(submit(queue_of(share.queue), after, request));
+    }
+    return join_all(std::move(parts));
+  }
+
+ private:
+  const queue_set& set_;
+  const int dimension_;
+  const std::int64_t items_per_row_;
+};
+
 }  // namespace
 
-launch_division::launch_division(const queue_set& queues, int grid_dimension, std::int64_t items_per_row)
-    : set(queues), dimension(grid_dimension), row_items(items_per_row) {
-  if (dimension < 0 || dimension > 2)
-    throw invalid_compute_domain(text("launch_along: dimension ", dimension, " is not 0, 1 or 2"));
-  if (set.queues().empty()) throw runtime_exception("queue_set: it has been moved from");
-  pending_division = this;
-}
-
-launch_division::~launch_division() { pending_division = nullptr; }
-
-completion_future submit_in_parts(const completion_future& after, command_request request) {
-  const launch_division& division = *std::exchange(pending_division, nullptr);
-  auto& launch = std::get<launch_work>(request.task);
-  check_before_any_part(division.set, request, launch);
-
-  const int group = launch.shape.group[division.dimension];
-  const std::int64_t rows = launch.shape.grid[division.dimension] / division.row_items;
-  std::vector<completion_future> parts;
-  for (const work_share& share : shares_of(division.set, rows, group)) {
-    const part_scope narrowed(share.first, share.last, group);
-    launch.part = {division.dimension, share.first * division.row_items, share.last * division.row_items};
-    // It copies the kernel, or moves one that is trivially copyable, so the source serves again.
-    parts.push_back(submit(queue_of(share.queue), after, request));
-  }
-  return join_all(std::move(parts));
+completion_future divide_launch(const queue_set& queues, int grid_dimension, std::int64_t items_per_row) {
+  if (grid_dimension < 0 || grid_dimension > 2)
+    throw invalid_compute_domain(text("launch_along: dimension ", grid_dimension, " is not 0, 1 or 2"));
+  if (queues.queues().empty()) throw runtime_exception("queue_set: it has been moved from");
+  const auto created = ref<node>::adopt(new division_among_queues(queues, grid_dimension, items_per_row));
+  return access::adopt(*created);
 }
 
 row_range rows_in_part(int rows, row_rule rule) noexcept {

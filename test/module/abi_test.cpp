@@ -3,10 +3,30 @@
 #include "module/kept/version_1.hpp"
 #include "module/module_files.hpp"
 
+#include <hc/multi_device/launch.hpp>
+#include <hc/profile.hpp>
+
 #include <dlfcn.h>
 
 #include <fstream>
 #include <numeric>
+
+namespace hc::detail {
+
+/// As the first headers of ABI 1 declared it.
+class HC_API launch_division {
+ public:
+  launch_division(const queue_set& queues, int grid_dimension, std::int64_t items_per_row);
+  launch_division(const launch_division&) = delete;
+  launch_division& operator=(const launch_division&) = delete;
+  ~launch_division();
+
+  const queue_set& set;
+  const int dimension;
+  const std::int64_t row_items;
+};
+
+}  // namespace hc::detail
 
 namespace test {
 namespace {
@@ -42,6 +62,37 @@ TEST_P(module_abi, plain_kernel) {
   EXPECT_EQ(y[999], 0);
   EXPECT_ERROR(hc::invalid_compute_domain, saxpy({.gridDim = {-1, 1, 1}}, 0, nullptr, nullptr, 0),
                "of saxpy");
+}
+
+/// Runs a launch that adds 3 to each of 1,000 values, and returns the number of commands that it became.
+std::ptrdiff_t parts_of(const std::invocable<const float*, float*> auto& launch) {
+  const buffer<float> x(1000);
+  const buffer<float> y(1000);
+  std::fill_n(x.get(), 1000, 1.5F);
+  hc::profile_recorder recorder;
+  launch(x.get(), y.get()).get();
+  EXPECT_EQ(y.count_of(3), 1000);
+  return std::ranges::count(recorder.take(), hc::profile_kind::kernel, &hc::profile_record::kind);
+}
+
+TEST_P(module_abi, divided_launch) {
+  const auto saxpy = kernel<float, const float*, float*, int>("saxpy");
+  const hc::queue_set queues = {new_queue(), new_queue(), new_queue()};
+  const hc::grid_launch_parm lp = grid_on(queues.queues().front(), 1000);
+  const auto whole = [&](const float* x, float* y) { return saxpy(lp, 2, x, y, 1000); };
+  EXPECT_EQ(parts_of([&](const float* x, float* y) {
+              return hc::launch_along(queues, 0, saxpy, lp, 2, x, y, 1000);
+            }),
+            3);
+  {
+    const hc::detail::launch_division next_launch_only(queues, 0, 1);
+    EXPECT_EQ(parts_of(whole), 3);
+    EXPECT_EQ(parts_of(whole), 1);
+  }
+  {
+    const hc::detail::launch_division unused(queues, 0, 1);
+  }
+  EXPECT_EQ(parts_of(whole), 1);
 }
 
 TEST_P(module_abi, geometry) {

@@ -17,10 +17,10 @@ namespace detail {
 
 /// Beyond rank 3 the first dimension shares the grid's third with others.
 template <int N>
-launch_division divide_first_dimension(const queue_set& queues, const extent<N>& domain) {
+completion_future divide_first_dimension(const queue_set& queues, const extent<N>& domain) {
   std::uint64_t row_items = 1;  // If it wraps, the launch is empty or refused.
   for (int d = 1; d < N - 2; ++d) row_items *= static_cast<std::uint64_t>(domain[d]);
-  return {queues, N < 3 ? N - 1 : 2, static_cast<std::int64_t>(row_items)};
+  return divide_launch(queues, N < 3 ? N - 1 : 2, static_cast<std::int64_t>(row_items));
 }
 
 }  // namespace detail
@@ -31,9 +31,8 @@ inline namespace HC_DETAIL_TARGET {
 template <detail::any_extent Domain, detail::kernel_over<Domain> Kernel>
 completion_future parallel_for_each(const queue_set& queues, const Domain& domain, Kernel kernel,
                                     label name = HC_DETAIL_CALL_SITE) {
-  const detail::launch_division division = detail::divide_first_dimension(queues, domain);
   return detail::for_each_after<detail::launch_bound_over<Domain>>(
-      detail::queue_set_access::after(queues), queues.queues().data(), domain, kernel, name);
+      detail::divide_first_dimension(queues, domain), queues.queues().data(), domain, kernel, name);
 }
 
 /// The same for the phase form.
@@ -41,9 +40,8 @@ template <int... Sizes, detail::kernel_of<group<Sizes...>> Kernel>
 completion_future parallel_for_each_group(const queue_set& queues,
                                           const static_tiled_extent<Sizes...>& domain, Kernel kernel,
                                           label name = HC_DETAIL_CALL_SITE) {
-  const detail::launch_division division = detail::divide_first_dimension(queues, domain);
-  return detail::for_each_group_after(detail::queue_set_access::after(queues), queues.queues().data(), domain,
-                                      kernel, name);
+  return detail::for_each_group_after(detail::divide_first_dimension(queues, domain), queues.queues().data(),
+                                      domain, kernel, name);
 }
 
 }  // namespace HC_DETAIL_TARGET
@@ -54,9 +52,9 @@ template <class... Parameters>
 completion_future launch_along(const queue_set& queues, int dimension,
                                const grid_kernel<void(const grid_launch_parm&, Parameters...)>& kernel,
                                grid_launch_parm lp, std::type_identity_t<Parameters>... arguments) {
-  const detail::launch_division division(queues, dimension);
+  const completion_future division = detail::divide_launch(queues, dimension, 1);
   lp.view = queues.queues().front();
-  return detail::queue_set_access::after(queues).then(kernel, lp, std::forward<Parameters>(arguments)...);
+  return division.then(kernel, lp, std::forward<Parameters>(arguments)...);
 }
 
 }  // namespace hc

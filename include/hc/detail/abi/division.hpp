@@ -26,19 +26,11 @@ struct work_share {
 HC_DETAIL_SHARES_VECTOR HC_API std::vector<work_share> shares_of(const queue_set& set, std::int64_t count,
                                                                  int group = 0);
 
-/// While it lives, this thread's next launch goes in parts to the queues of the set.
-class HC_API launch_division {
- public:
-  /// `grid_dimension` counts from the fastest. A row of a divided view goes with `items_per_row` along it.
-  launch_division(const queue_set& queues, int grid_dimension, std::int64_t items_per_row = 1);
-  launch_division(const launch_division&) = delete;
-  launch_division& operator=(const launch_division&) = delete;
-  ~launch_division();
-
-  const queue_set& set;
-  const int dimension;
-  const std::int64_t row_items;
-};
+/// Pass the result to one launch as its `after`, and use it for nothing else. That launch then goes in parts
+/// to the queues of the set, which must still exist, behind the set's own futures. `grid_dimension` counts
+/// from the fastest. A row of a divided view goes with `items_per_row` items along it.
+HC_API completion_future divide_launch(const queue_set& queues, int grid_dimension,
+                                       std::int64_t items_per_row);
 
 /// How the rows of a view go with the items of a launch.
 struct row_rule {
