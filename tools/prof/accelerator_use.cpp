@@ -34,6 +34,7 @@ std::vector<interval> intersection(const std::vector<interval>& a, const std::ve
   return both;
 }
 
+/// `ranges` includes the host tasks.
 explained_gap explain(const timeline& run, const idle_gap& gap, const std::vector<index>& ranges) {
   const nanoseconds middle = gap.begin + gap.length() / 2;
   index innermost = none;
@@ -85,7 +86,7 @@ std::vector<accelerator_use> measure_accelerators(const timeline& run) {
   std::vector<std::vector<index>> ranges(run.processes.size());
   for (index at = 0; at < run.events.size(); ++at) {
     const event& work = run.events[at];
-    if (work.kind == activity::range) {
+    if (work.kind == activity::range || work.kind == activity::host_task) {
       ranges[run.process_of(work)].push_back(at);
     } else if (work.is_work() && work.kind != activity::message && run.texts[work.accelerator] != "host") {
       by_accelerator[{run.process_of(work), work.accelerator}].push_back(at);
@@ -101,9 +102,10 @@ std::vector<accelerator_use> measure_accelerators(const timeline& run) {
 
 std::string describe(const timeline& run, const explained_gap& gap) {
   const auto name = [&](index at) { return run.texts[run.events[at].name]; };
+  const bool is_task = gap.range != none && run.events[gap.range].kind == activity::host_task;
   return text(
-      gap.range == none ? "" : text("in ", name(gap.range), ", "), "between ", name(gap.before), " and ",
-      name(gap.after),
+      gap.range == none ? "" : text(is_task ? "in host task " : "in ", name(gap.range), ", "), "between ",
+      name(gap.before), " and ", name(gap.after),
       gap.was_unsubmitted ? ", which the host had not yet submitted" : ", which was waiting in its queue");
 }
 

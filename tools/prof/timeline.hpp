@@ -27,13 +27,15 @@ enum class activity : std::uint8_t {
   continuation,
   join,
   message,
-  range
+  range,
+  host_task
 };
 enum class outcome : std::uint8_t { done, failed, skipped };
 enum class direction : std::uint8_t { unknown, to_device, to_host, between_devices };
 
-inline constexpr std::array<std::string_view, 10> activity_names = {
-    "kernel", "copy", "fill", "prefetch", "discard", "marker", "continuation", "join", "message", "range"};
+inline constexpr std::array<std::string_view, 11> activity_names = {
+    "kernel",       "copy", "fill",    "prefetch", "discard",  "marker",
+    "continuation", "join", "message", "range",    "host_task"};
 inline constexpr std::array<std::string_view, 3> outcome_names = {"done", "failed", "skipped"};
 inline constexpr std::array<std::string_view, 4> direction_names = {"unknown", "to_device", "to_host",
                                                                     "between_devices"};

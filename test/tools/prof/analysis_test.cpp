@@ -81,6 +81,25 @@ TEST_F(analysis, idle_time_and_overlap_count_each_moment_once) {
       {"begin_ns":110000,"length_ns":5000,"description":"between c and d, which was waiting in its queue"}]}])"));
 }
 
+TEST_F(analysis, a_host_task_is_work_on_the_critical_path_and_leaves_its_accelerator_idle) {
+  const json summary = report_on(trace()
+                                     .add({"assemble", 2, 0, 20, 0})
+                                     .add({"solve", 2, 20, 70, 0, "host_task"})
+                                     .add({"apply", 2, 70, 80, 0})
+                                     .add({"all", 8, 0, 80, 0, "range"})
+                                     .str());
+  EXPECT_EQ(summary["notes"], json::array());
+  EXPECT_EQ(summary["work"][1]["kind"], "host_task");
+  EXPECT_EQ(path_names(summary), json({"solve", "assemble", "apply"}));
+  EXPECT_EQ(summary["critical_path"]["work_ns"], 80'000);
+  const json& gpu = summary["accelerators"][0];
+  EXPECT_EQ(gpu["busy_ns"], 30'000);
+  EXPECT_EQ(gpu["idle_ns"], 50'000);
+  EXPECT_EQ(gpu["longest_gaps"][0]["description"],
+            "in host task solve, between assemble and apply, which was waiting in its queue");
+  EXPECT_TRUE(holds(shell("hc-prof t.json").out, "solve (host_task"));
+}
+
 TEST_F(analysis, a_slow_host_and_exposed_copies_are_pointed_out) {
   const json found = report_on(
       trace().add({"up", 3, 0, 4000, 0, "copy"}).add({"k", 2, 9000, 10'000, 9000}).str())["findings"];
