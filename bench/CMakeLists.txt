@@ -21,6 +21,11 @@ add_executable(hc_bench_deep_copy)
 hc_kernel_sources(hc_bench_deep_copy deep_copy.cpp)
 target_link_libraries(hc_bench_deep_copy PRIVATE benchmark::benchmark)
 
+# So is this, which also limits the memory of `checked`.
+add_executable(hc_bench_growth)
+hc_kernel_sources(hc_bench_growth growth.cpp)
+target_link_libraries(hc_bench_growth PRIVATE benchmark::benchmark)
+
 # So is this, because the old headers change every launch in a process.
 add_executable(hc_bench_compat)
 hc_kernel_sources(hc_bench_compat compat.cpp)
@@ -57,6 +62,6 @@ endif()
 # Each peer is in the same file as its hc kernel, so they get the same flags.
 add_executable(hc_bench)
 hc_kernel_sources(hc_bench algorithms.cpp bandwidth.cpp compute.cpp endurance.cpp groups.cpp overhead.cpp soa.cpp
-                  multi_device.cpp views.cpp)
+                  multi_device.cpp sections.cpp views.cpp)
 target_compile_options(hc_bench PRIVATE -march=native -fno-math-errno)
 target_link_libraries(hc_bench PRIVATE benchmark::benchmark_main Boost::context OpenMP::OpenMP_CXX OpenCL::OpenCL TBB::tbb)

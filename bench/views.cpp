@@ -60,7 +60,7 @@ void launch_with_three_views(benchmark::State& state, const char* accelerator) {
     lp.view.wait();
   };
   bench::compare(
-      state, {.calls = 10, .limit = 0, .operations = batch, .extra_limit_us = 0.5},
+      state, {.calls = 10, .limit = 0, .operations = batch, .extra_limit_us = 0.3},
       [&] { in_batch(with_views, a, b, c); },
       [&] { in_batch(hc::grid_launch<hold_three<float*>>, raw.get(), raw.get(), raw.get()); });
 }
