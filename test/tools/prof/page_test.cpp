@@ -55,6 +55,13 @@ int pixels_of(browser& tab, const std::string& color) {
 
 double window_length(browser& tab) { return tab.value_of("view.to - view.from"); }
 
+TEST_F(page, a_host_task_has_its_own_colour) {
+  write("t.json", trace().add({"blur", 2, 0, 10, 0}).add({"solve", 2, 10, 50, 0, "host_task"}).str());
+  browser& tab = open("t.json");
+  EXPECT_GT(pixels_of(tab, "host_task"), 1000);
+  EXPECT_TRUE(holds(tab.text_of("legend"), "host task"));
+}
+
 TEST_F(page, a_hundred_thousand_commands_can_be_zoomed_panned_and_selected) {
   trace run;
   for (int at = 0; at < 100'000; ++at) {
