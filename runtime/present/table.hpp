@@ -76,19 +76,23 @@ struct pointer_change {
 
 /// Entries that arrived together, in one allocation. That is freed when the last has gone.
 struct arena : std::enable_shared_from_this<arena> {
-  /// A command that other queues must come after.
-  struct milestone {
-    ref<node> work;
-    bool is_upload;  ///< If not, it matters only to whoever copies the data back.
+  struct upload {
+    ref<node> last_copy;
+    std::uint64_t time;  ///< The table's count of transactions when the copy was queued.
   };
+
+  /// The copies of one upload that the driver may still refuse, or has. All the arenas that it covers share
+  /// them.
+  using copy_list = std::shared_ptr<std::vector<ref<node>>>;
 
   long_vector<entry> entries;  ///< In the host's order.
   std::size_t live_entries = 0;
   hc::unique_ptr<std::byte> memory;
   std::vector<entry*> in_device_order;  ///< Made when first needed.
 
-  std::vector<milestone> milestones;           ///< The last of each kind on each queue.
-  std::vector<ref<node>> unconfirmed_uploads;  ///< See `queued_copies`.
+  std::vector<upload> uploads;   ///< Any other queue must follow these. Only concurrent calls leave several.
+  std::vector<ref<node>> exits;  ///< Markers behind queues that have left. A copy back must follow these.
+  std::vector<copy_list> unconfirmed_uploads;
   const queue* first_user = nullptr;
   bool has_several_users = false;
   std::uint64_t last_transaction = 0;

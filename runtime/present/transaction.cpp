@@ -6,7 +6,31 @@
 
 #include <hc/exception.hpp>
 
+#include <unordered_set>
+
 namespace hc::detail::present {
+namespace {
+
+/// Drops the items that are done only when the list is full, and then leaves it half empty. So an append
+/// takes constant time on average.
+template <class Item, class Predicate>
+void append_pruning(std::vector<Item>& list, Item next, const Predicate& is_done) {
+  if (list.size() == list.capacity()) {
+    std::erase_if(list, is_done);
+    list.reserve(2 * list.size());
+  }
+  list.push_back(std::move(next));
+}
+
+/// Also shortens the list, so that the other arenas that share it need not look at those copies again.
+bool have_all_arrived(const arena::copy_list& copies) {
+  while (!copies->empty() && copies->back()->is_ready() && !copies->back()->failed()) copies->pop_back();
+  return copies->empty();
+}
+
+bool has_ended(const ref<node>& work) { return work->is_ready(); }
+
+}  // namespace
 
 std::string describe_range(address begin, address end) {
   return text("[", static_cast<void*>(pointer_to(begin)), ", ", static_cast<void*>(pointer_to(end)), ") (",
@@ -20,7 +44,7 @@ transaction::transaction(queue& user, const char* operation, std::span<use> uses
   number_ = ++table_.transactions;
   table_.claims_ended.wait(guard_, [this] { return find_unclaimed(); });
   if (arenas_.empty()) return;
-  follow(false);
+  follow_uploads();
   for (const use& each : uses_) {
     if (each.held != nullptr) each.held->is_claimed = true;
   }
@@ -66,39 +90,50 @@ void transaction::adopt(const std::shared_ptr<arena>& created) {
   touch(*created);
 }
 
-void transaction::follow(bool exits_too) {
+void transaction::follow(node& work) {
+  if (&work.owner() == &user_ || work.is_ready()) return;
+  work.revive_handle();
+  access::adopt(*ref(&user_).detach()).create_blocking_marker(access::adopt(work));
+}
+
+void transaction::follow_uploads() {
+  followed_until_ = ++table_.transactions;
   for (const std::shared_ptr<arena>& home : arenas_) {
-    std::erase_if(home->milestones, [](const arena::milestone& each) { return each.work->is_ready(); });
-    for (const auto& [work, is_upload] : home->milestones) {
-      if (&work->owner() == &user_ || !(is_upload || exits_too)) continue;
-      work->revive_handle();
-      access::adopt(*ref(&user_).detach()).create_blocking_marker(access::adopt(*work));
-    }
+    std::erase_if(home->uploads, [](const arena::upload& each) { return each.last_copy->is_ready(); });
+    for (const arena::upload& each : home->uploads) follow(*each.last_copy);
   }
 }
 
-void transaction::note(arena& home, const completion_future& work, bool is_upload) const {
-  std::erase_if(home.milestones, [&](const arena::milestone& each) {
-    return &each.work->owner() == &user_ && each.is_upload == is_upload;
-  });
-  home.milestones.push_back({ref<node>(access::node_of(work)), is_upload});
+void transaction::follow_all() {
+  follow_uploads();
+  for (const std::shared_ptr<arena>& home : arenas_) {
+    std::erase_if(home->exits, has_ended);
+    for (const ref<node>& marker : home->exits) follow(*marker);
+  }
 }
 
 void transaction::note_upload(const completion_future& last, std::span<const ref<node>> unconfirmed) {
   if (!last.valid()) return;
+  const arena::copy_list copies =
+      unconfirmed.empty() ? nullptr
+                          : std::make_shared<std::vector<ref<node>>>(unconfirmed.begin(), unconfirmed.end());
   for (const std::shared_ptr<arena>& home : arenas_) {
-    note(*home, last, true);
-    std::vector<ref<node>>& known = home->unconfirmed_uploads;
-    if (known.size() + unconfirmed.size() > known.capacity())
-      std::erase_if(known, [](const ref<node>& each) { return each->is_ready() && !each->failed(); });
-    known.insert(known.end(), unconfirmed.begin(), unconfirmed.end());
+    // This upload is behind those, so a queue that follows it follows them too.
+    std::erase_if(home->uploads, [&](const arena::upload& each) { return each.time < followed_until_; });
+    home->uploads.push_back({ref<node>(access::node_of(last)), table_.transactions});
+    if (copies) append_pruning(home->unconfirmed_uploads, copies, have_all_arrived);
   }
 }
 
 std::vector<ref<node>> transaction::unconfirmed_uploads() const {
+  std::unordered_set<const void*> seen;
   std::vector<ref<node>> all;
-  for (const std::shared_ptr<arena>& home : arenas_)
-    all.insert(all.end(), home->unconfirmed_uploads.begin(), home->unconfirmed_uploads.end());
+  for (const std::shared_ptr<arena>& home : arenas_) {
+    std::erase_if(home->unconfirmed_uploads, have_all_arrived);
+    for (const arena::copy_list& each : home->unconfirmed_uploads) {
+      if (seen.insert(each.get()).second) all.insert(all.end(), each->begin(), each->end());
+    }
+  }
   return all;
 }
 
@@ -107,7 +142,8 @@ void transaction::note_exit() {
   for (const std::shared_ptr<arena>& home : arenas_) {
     if (!home->has_several_users || home->live_entries == 0) continue;
     if (!marker.valid()) marker = submit(user_, {}, marker_request());
-    note(*home, marker, false);
+    if (!home->exits.empty() && &home->exits.back()->owner() == &user_) home->exits.pop_back();
+    append_pruning(home->exits, ref<node>(access::node_of(marker)), has_ended);
   }
 }
 

@@ -48,14 +48,14 @@ class transaction {
 
   void note_upload(const completion_future& last, std::span<const ref<node>> unconfirmed);
 
-  /// Those noted for its arenas that may yet fail, or have.
+  /// The copies to its arenas that may yet fail, or have.
   std::vector<ref<node>> unconfirmed_uploads() const;
 
-  /// The data stays, so another queue may come to copy it back.
+  /// Records that the queue has left data that stays present, and that another queue may copy back.
   void note_exit();
 
-  /// Orders the queue after all that other queues have noted.
-  void follow_all() { follow(true); }
+  /// Orders the queue after other queues' uploads and exits.
+  void follow_all();
 
   template <class Step>
   void unlocked(const Step& step) {
@@ -71,8 +71,8 @@ class transaction {
  private:
   bool find_unclaimed();
   void touch(arena& home);
-  void follow(bool exits_too);
-  void note(arena& home, const completion_future& work, bool is_upload) const;
+  void follow(node& work);
+  void follow_uploads();
 
   queue& user_;
   const char* operation_;
@@ -81,6 +81,7 @@ class transaction {
   std::vector<std::shared_ptr<arena>> arenas_;  ///< Ahead of the lock, so that they are freed outside it.
   std::unique_lock<std::mutex> guard_;
   std::uint64_t number_ = 0;
+  std::uint64_t followed_until_ = 0;  ///< The queue is behind every upload of an earlier time.
 };
 
 }  // namespace hc::detail::present

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -17,6 +18,10 @@ namespace {
 
 constexpr const char* operation = "deep_copy";
 constexpr std::uint32_t none = link::no_target;
+
+/// From this many elements on, an array is compared with the others so that no element is described twice.
+/// Shorter ones are only compared for equality, which is faster.
+constexpr std::int64_t long_array = 32;
 
 /// In linear time.
 template <class Item>
@@ -43,7 +48,9 @@ class walk {
                               static_cast<std::uint32_t>(arrays_.size()), way};
     if (next.end == first) return none;
     if (next.number == none) throw out_of_memory(text(operation, ": more than ", none, " arrays"));
-    if (type.describe != nullptr) {
+    if (type.describe != nullptr && count >= long_array) {
+      long_visits_.push_back(next.number);
+    } else if (type.describe != nullptr) {
       __builtin_prefetch(pointer_to(first));
       if (const std::uint32_t known = starts_.add(first) ? none : find_equal(next); known != none)
         return known;
@@ -68,11 +75,16 @@ class walk {
   }
 
   mapping finish() {
-    // NOLINTNEXTLINE(modernize-loop-convert): describing one adds more.
-    for (std::size_t next = 0; next < visits_.size(); ++next) {
-      const found_array each = arrays_[visits_[next].array];
-      each.type->describe(*this, pointer_to(each.begin), (each.end - each.begin) / each.type->bytes,
-                          each.way);
+    // Describing an array adds more, so each is copied out of its list first.
+    for (std::size_t next = 0; next < visits_.size() || !long_visits_.empty();) {
+      if (next < visits_.size()) {
+        const found_array each = arrays_[visits_[next++].array];
+        describe(each, each.begin, each.end);
+      } else {
+        const found_array each = arrays_[long_visits_.back()];
+        long_visits_.pop_back();
+        describe_new_parts(each);
+      }
     }
     visits_ = long_vector<visit>();
     buckets_ = long_vector<std::uint32_t>();
@@ -103,11 +115,31 @@ class walk {
     direction way;
   };
 
-  /// An array that has a shape. They are chained by a hash of their start.
+  /// A short array that has a shape. They are chained by a hash of their start.
   struct visit {
     std::uint32_t array;
     std::uint32_t next;
   };
+
+  void describe(const found_array& whole, address begin, address end) {
+    whole.type->describe(*this, pointer_to(begin), (end - begin) / whole.type->bytes, whole.way);
+  }
+
+  /// Describes the elements that no earlier long array of the same type and direction has covered.
+  void describe_new_parts(const found_array& next) {
+    std::map<address, address>& covered = described_[{next.type, next.way, next.begin % next.type->bytes}];
+    address first = next.begin;
+    address reached = next.begin;
+    auto known = covered.upper_bound(first);
+    if (known != covered.begin() && std::prev(known)->second >= first) --known;
+    for (; known != covered.end() && known->first <= next.end; known = covered.erase(known)) {
+      if (reached < known->first) describe(next, reached, known->first);
+      first = std::min(first, known->first);
+      reached = known->second;
+    }
+    if (reached < next.end) describe(next, reached, next.end);
+    covered.emplace_hint(known, first, std::max(reached, next.end));
+  }
 
   /// A base that is too far away to record is in another object, and does not change with this one.
   void add_relative_link(address slot, address base_slot, std::uint32_t target) {
@@ -185,6 +217,9 @@ class walk {
   long_vector<link> links_;
   std::vector<std::pair<address, address>> relatives_;  ///< A slot, and that of its base.
   long_vector<visit> visits_;
+  std::vector<std::uint32_t> long_visits_;  ///< The long arrays that have yet to be described.
+  /// The end of each described range by its start, for each type, direction and offset of the elements.
+  std::map<std::tuple<const element_type*, direction, address>, std::map<address, address>> described_;
   address_filter starts_;
   long_vector<std::uint32_t> buckets_;
   std::uint32_t chained_ = 0;  ///< The visits that the buckets hold.

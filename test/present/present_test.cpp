@@ -2,6 +2,8 @@
 #include "present/helpers.hpp"
 #include "support/gate.hpp"
 
+#include <hc/profile.hpp>
+
 #include <thread>
 
 namespace {
@@ -277,6 +279,26 @@ TEST(present_table, orders_queues_that_share_data) {
   });
   second.copyout(values.data(), 2);
   EXPECT_EQ(values, (std::vector{7, 2}));
+}
+
+TEST(present_table, orders_the_updates_of_many_queues_with_a_few_commands_each) {
+  constexpr int queues = 40;
+  const hc::data_environment first = test::separate_environment();
+  const test::gate upload(first.get_accelerator_view().get_accelerator());
+  hc::profile_recorder recorder;
+  int value = 0;
+  upload.block(first.get_accelerator_view());
+  first.copyin(&value, 1);
+  for (value = 1; value <= queues; ++value) {
+    const hc::data_environment next = test::separate_environment();
+    next.copyin(&value, 1);
+    next.update_device(&value, 1);
+    next.remove(&value, 1);
+  }
+  upload.open();
+  first.copyout(&value, 1);
+  EXPECT_EQ(value, queues);
+  EXPECT_LT(recorder.take().size(), 8U * queues);
 }
 
 TEST(present_table, a_call_that_waits_holds_up_no_other_data) {

@@ -21,6 +21,13 @@ struct node {
   int value = 0;
 };
 
+/// Leads to a part of the array that it is in, and counts how often it is described.
+struct window {
+  window* first = nullptr;
+  int count = 0;
+  int descriptions = 0;
+};
+
 struct layer {
   std::vector<std::vector<int>> rows;
   std::array<std::vector<int>, 2> pair;
@@ -86,6 +93,14 @@ struct hc::shape<shape_test::points> {
 template <>
 struct hc::shape<shape_test::node> {
   static void describe(shape_test::node& each, auto& map) { map.object(each.next); }
+};
+
+template <>
+struct hc::shape<shape_test::window> {
+  static void describe(shape_test::window& each, auto& map) {
+    ++each.descriptions;
+    map.array(each.first, each.count);
+  }
 };
 
 template <>
@@ -285,6 +300,22 @@ HC_TEST(deep_copy, merges_aliases_that_overlap) {
   int* const first = env.device_ptr(numbers.data());
   EXPECT_EQ(on_device(env, reinterpret_cast<std::array<int*, 5>&>(rows[0])),
             (std::array<int*, 5>{first, first + 3, nullptr, first + 5, nullptr}));
+}
+
+HC_TEST(deep_copy, describes_each_element_of_long_arrays_once_however_they_overlap) {
+  const hc::data_environment env = test::separate_environment();
+  constexpr int n = 1000;
+  std::vector<window> all(n);
+  // The first windows are apart, and those that they lead to fill the gaps between them.
+  for (int i = 0; i < n; ++i) {
+    const int count = 40 + i % 7 * 10;
+    all[i] = {&all[std::min(i * 617 % n, n - count)], count};
+  }
+  const auto mapped = env.deep_copy(all.data(), 40);
+  for (const window& each : all) {
+    ASSERT_EQ(each.descriptions, 1) << &each - all.data();
+    ASSERT_EQ(on_device(env, each.first), env.device_ptr(each.first));
+  }
 }
 
 HC_TEST(deep_copy, keeps_each_types_alignment) {
