@@ -28,7 +28,7 @@ std::shared_ptr<block> take_block(const char* name, device& owner, std::size_t b
   return {found, [](block* idle) { free_idle(*idle); }};
 }
 
-/// A queue's commands never overlap, so those in flight share one block.
+/// A queue's commands never overlap, so all its pending routines share one block.
 std::shared_ptr<block> share_scratch(const char* name, queue& owner, std::size_t bytes) {
   std::unique_lock guard(owner.scratch.mutex);
   std::shared_ptr<block> shared = owner.scratch.latest.lock();
@@ -90,7 +90,7 @@ routine::routine(queue& owner, const routine_request& request, const routine_cod
       if (each.downloads) count_copy(&target, nullptr, each.bytes);
     }
   } else if (request.is_worth_threads && !request.is_sequential) {
-    team_.enlist(target.info().compute_units);
+    team_.set_size(target.info().compute_units);
   }
   if (code.value.size != 0) value_ = allocate_block(code.value.size);
 }
@@ -125,11 +125,11 @@ void routine::take_part(const void* body, int worker) {
     if (staged != nullptr && poison_) std::memset(staged, *poison_, staging_.bytes());
     code_.run_on_cpu(body, team_, staged, value_);
   } catch (...) {
-    team_.disband();
+    team_.finish();
     throw;
   }
   has_value_ = value_ != nullptr;
-  team_.disband();
+  team_.finish();
 }
 
 void routine::run_with_checks(const void* body, std::uint64_t seed, int poison) {

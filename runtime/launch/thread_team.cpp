@@ -14,17 +14,17 @@ namespace {
 /// Longer than the gap between two steps, and far shorter than a step that one thread runs alone.
 constexpr ticks spin_before_sleep = 100 * microsecond;
 
-/// What a share can count.
-constexpr std::uint32_t most_dealt_chunks = 0xFFFF;
+/// The most that a `piece_share` can count.
+constexpr std::uint32_t most_shared_chunks = 0xFFFF;
 
 /// Ends a chunk that waits for one that has failed.
 struct abandoned {};
 
 }  // namespace
 
-void thread_team::enlist(int seats) {
-  if (seats > 1) shares_ = std::vector<piece_share>(static_cast<std::size_t>(seats));
-  threads = seats;
+void thread_team::set_size(int slots) {
+  if (slots > 1) shares_ = std::vector<piece_share>(static_cast<std::size_t>(slots));
+  threads = slots;
 }
 
 void thread_team::run(std::int64_t chunks, order how, job chunk_job, const void* state) {
@@ -33,15 +33,15 @@ void thread_team::run(std::int64_t chunks, order how, job chunk_job, const void*
   state_ = state;
   chunks_ = static_cast<std::uint32_t>(chunks);
   unfinished_.store(chunks_, std::memory_order_relaxed);
-  if (how == order::any && chunks_ <= most_dealt_chunks) {
-    const auto start_of = [&](int seat) { return static_cast<std::uint32_t>(seat * chunks / threads); };
-    for (int seat = 0; seat < threads; ++seat) shares_[seat].offer(0, {start_of(seat), start_of(seat + 1)});
+  if (how == order::any && chunks_ <= most_shared_chunks) {
+    const auto start_of = [&](int slot) { return static_cast<std::uint32_t>(slot * chunks / threads); };
+    for (int slot = 0; slot < threads; ++slot) shares_[slot].offer(0, {start_of(slot), start_of(slot + 1)});
   } else {
     unclaimed_.store(chunks_);
   }
   jobs_offered_.fetch_add(1);
   wake(jobs_offered_);
-  claim_chunks(leader_seat_);
+  claim_chunks(leader_slot_);
   while (const std::uint32_t left = unfinished_.load()) await_change(unfinished_, left);
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
 }
@@ -55,11 +55,12 @@ void thread_team::run_alone(std::int64_t chunks, order how, job chunk_job, const
   }
 }
 
-/// A claim that succeeds is of the current job, whichever job its count was read from.
-void thread_team::claim_chunks(int seat) noexcept {
+/// A late helper may have read a count during an earlier loop. If its claim succeeds all the same, the chunk
+/// is one of the current loop, so that is harmless.
+void thread_team::claim_chunks(int slot) noexcept {
   std::uint32_t done = 0;
   for (int offset = 0; offset < threads; ++offset) {
-    piece_share& source = shares_[(seat + offset) % threads];
+    piece_share& source = shares_[(slot + offset) % threads];
     while (const auto claimed = source.claim(offset == 0, std::nullopt)) {
       for (std::uint32_t chunk = claimed->first; chunk < claimed->last; ++chunk, ++done) run_chunk(chunk);
     }
@@ -83,9 +84,9 @@ void thread_team::run_chunk(std::uint32_t chunk) noexcept {
   }
 }
 
-void thread_team::help(int seat) noexcept {
-  for (std::uint32_t seen = jobs_offered_.load(); seen != disbanded; seen = jobs_offered_.load()) {
-    claim_chunks(seat);
+void thread_team::help(int slot) noexcept {
+  for (std::uint32_t seen = jobs_offered_.load(); seen != finished; seen = jobs_offered_.load()) {
+    claim_chunks(slot);
     await_change(jobs_offered_, seen);
   }
 }
@@ -108,7 +109,8 @@ void thread_team::pause(unsigned attempt) {
   attempt % 256 == 255 ? static_cast<void>(sched_yield()) : relax_core();
 }
 
-/// From the pool of `cpu` on `checked` too, where making room could wait for this very command.
+/// Always from the pool of `cpu`. On a device with limited memory, making room could wait for this very
+/// command.
 void* thread_team::allocate(std::size_t count, std::size_t element_bytes) {
   static device& owner = find_device("cpu");
   const std::size_t bytes = std::max<std::size_t>(bytes_of("scratch memory", count, element_bytes), 1);
@@ -120,9 +122,9 @@ void* thread_team::allocate(std::size_t count, std::size_t element_bytes) {
   return found->start;
 }
 
-void thread_team::disband() noexcept {
+void thread_team::finish() noexcept {
   if (threads > 1) {
-    jobs_offered_.store(disbanded);
+    jobs_offered_.store(finished);
     wake(jobs_offered_);
   }
   for (block* const each : std::exchange(blocks_, {})) free_idle(*each);

@@ -27,7 +27,7 @@ std::string padded(std::uint64_t number, std::size_t digits) {
   return std::string(digits - plain.size(), '0') + plain;
 }
 
-/// That of POSIX cksum.
+/// The checksum of POSIX cksum.
 std::uint32_t checksum_of(std::string_view bytes) {
   boost::crc_optimal<32, 0x04C11DB7, 0, 0xFFFFFFFF, false, false> sum;
   sum.process_bytes(bytes.data(), bytes.size());

@@ -20,7 +20,8 @@ template <class... Parts>
   throw runtime_exception(detail::text("queue_set: ", parts...));
 }
 
-/// Up to a GPU's usual group, and small enough to move an even share by no more than a 64th.
+/// The multiple at which shares are cut if the launch sets no group. It is at most a GPU's usual group, and
+/// small enough that rounding changes an even share by no more than a 64th.
 std::int64_t step_without_groups(std::int64_t count, std::size_t queues) {
   return static_cast<std::int64_t>(
       std::bit_floor(std::clamp<std::uint64_t>(static_cast<std::uint64_t>(count) / queues / 64, 1, 256)));

@@ -17,7 +17,7 @@ constexpr std::size_t least_alignment = 16;
 /// From this size on, a piece starts where a GPU's transactions do.
 constexpr std::size_t large_piece_bytes = 2048;
 
-/// Only between `enter`'s claim and its counting.
+/// Whether this call of `enter` is making the range present. That holds until `enter` raises the counts.
 bool is_arriving(const use& each) { return each.held != nullptr && !each.held->is_counted(); }
 
 /// Claimed entries for the counted uses that are absent; null if there are none.

@@ -20,17 +20,17 @@ class span_index {
  public:
   /// The first item that ends after `position`, or null. Ascending calls take constant time.
   Item* first_after(address position) {
-    if (position >= std::exchange(finger_position_, position)) {
-      for (int step = 0; step < 4 && !finger_.empty(); ++step, finger_ = finger_.subspan(1)) {
-        if (finger_.front().end() > position) return finger_.data();
+    if (position >= std::exchange(cursor_position_, position)) {
+      for (int step = 0; step < 4 && !cursor_.empty(); ++step, cursor_ = cursor_.subspan(1)) {
+        if (cursor_.front().end() > position) return cursor_.data();
       }
     }
-    finger_ = {};
+    cursor_ = {};
     auto holder = runs_.upper_bound(position);
     if (holder != runs_.begin() && std::prev(holder)->second.items.back().end() > position) --holder;
     if (holder == runs_.end()) return nullptr;
-    finger_ = from(holder->second.items, position);
-    return finger_.data();
+    cursor_ = from(holder->second.items, position);
+    return cursor_.data();
   }
 
   /// The item that holds `position`, or null.
@@ -70,7 +70,7 @@ class span_index {
 
   /// Returns the first run at or after `position`.
   typename tree::iterator split_at(address position) {
-    finger_ = {};
+    cursor_ = {};
     const auto next = runs_.lower_bound(position);
     if (next == runs_.begin()) return next;
     run& before = std::prev(next)->second;
@@ -82,8 +82,8 @@ class span_index {
   }
 
   tree runs_;               ///< By the start of their first item.
-  std::span<Item> finger_;  ///< From the item found last to the end of its run.
-  address finger_position_ = 0;
+  std::span<Item> cursor_;  ///< From the item found last to the end of its run.
+  address cursor_position_ = 0;
 };
 
 }  // namespace hc::detail::present

@@ -51,7 +51,7 @@ struct entry {
   std::uint32_t structured = 0;
   std::uint32_t dynamic = 0;
   std::uint16_t padding = 0;  ///< Unused device bytes after it, which a transfer may cover.
-  bool is_claimed = false;    ///< By a transaction. Others wait, and leave its attachments alone too.
+  bool is_claimed = false;    ///< A transaction is using it and its attachments, so others must wait.
 };
 
 /// A pointer inside an entry whose two copies differ.
@@ -60,12 +60,13 @@ struct attachment {
   address end() const noexcept { return slot + sizeof(address); }
 
   address slot;
-  address host_value;  ///< The two values stand for each other.
+  address host_value;  ///< It and `device_value` point to the same place in the two copies of the target.
   address device_value;
   std::uint32_t count;
   std::uint32_t null_count : 31;  ///< Deep copies that found it null, or omitted it.
-  std::uint32_t is_past_end : 1;  ///< Of its target, though another range may start there.
-  std::int32_t to_base = 0;       ///< From its slot to that of the pointer it is relative to, if any.
+  std::uint32_t
+      is_past_end : 1;       ///< It points to the end of its target, though another range may start there.
+  std::int32_t to_base = 0;  ///< From its slot to that of the pointer it is relative to, if any.
 };
 
 /// A pointer that has a new value on one side.

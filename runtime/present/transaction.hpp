@@ -23,12 +23,12 @@ struct use {
 /// "[0x10, 0x30) (32 bytes)"
 std::string describe_range(address begin, address end);
 
-/// Holds the table's lock, and has the entries that it names to itself even while it lets go of that. So a
-/// call that waits for its queue holds up only calls on the same data.
+/// Locks the table, and claims the entries that the call names. It keeps those claims while it unlocks the
+/// table to wait or allocate, so a call that waits for its queue holds up only calls on the same data.
 class transaction {
  public:
-  /// Waits until no other has the entries, finds them, and orders the queue after other queues' uploads of
-  /// them. Throws if a range is partly present.
+  /// Waits until no other transaction claims the entries, finds them, and orders the queue after other
+  /// queues' uploads of them. Throws if a range is partly present.
   transaction(queue& user, const char* operation, std::span<use> uses);
   transaction(const transaction&) = delete;
   transaction& operator=(const transaction&) = delete;

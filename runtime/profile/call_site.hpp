@@ -18,7 +18,7 @@ struct call_site {
   mutable bool is_in_trace = false;  ///< Guarded by the profiler.
 };
 
-/// The caller's, which is never freed. Null once very many are known. It takes microseconds.
+/// Returns the caller's site, which is never freed, or null once very many are known. It takes microseconds.
 const call_site* current_site();
 
 struct place_in_binary {

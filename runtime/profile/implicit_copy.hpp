@@ -10,7 +10,7 @@
 
 namespace hc::detail::profile {
 
-/// The data of an array and its views. A new name makes a new one, with the same number.
+/// The data of an array and its views. Renaming the data makes a new object with the same number.
 struct subject {
   std::uint64_t number;
   std::size_t bytes;

@@ -23,7 +23,7 @@ struct escaped {
   std::string_view bytes;
 };
 
-/// Is copied whole, which takes no call.
+/// Is copied at its full, fixed size, so that the compiler needs no call of `memcpy`.
 struct short_text {
   explicit short_text(std::string_view text) : size(text.copy(bytes, sizeof bytes)) {}
 

@@ -8,7 +8,8 @@
 
 namespace hc::detail::profile {
 
-/// Only address space until it is used. Growing by steps would touch twice the memory, and move each record.
+/// A reserve of this size costs only address space until it is used. Growing by steps would touch twice the
+/// memory, and move each record.
 recording::recording(std::size_t capacity) : capacity_(capacity) {
   constexpr std::size_t most_reserved = 65536;
   ring_.reserve(std::min(capacity, most_reserved));

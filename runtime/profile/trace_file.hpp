@@ -1,4 +1,4 @@
-// The file of a trace, which is whole at every moment.
+// The file of a trace, which is valid JSON at every moment.
 #pragma once
 
 #include <cstddef>

@@ -11,8 +11,9 @@
 namespace hc::detail {
 
 /// A range of pieces. Its owner takes from the front and thieves from the back, so that from one launch to
-/// the next a thread mostly meets the same data, in its own cache. The command cannot end while a claimed
-/// piece is unreported, so a claim is all the protection that a thread needs to read it.
+/// the next a thread mostly meets the same data, in its own cache. The command cannot end until every
+/// claimed piece has been reported as done, so a thread that holds a claim may read the command without a
+/// lock.
 class alignas(cache_line) piece_share {
  public:
   struct range {

@@ -56,11 +56,11 @@ void thread_pool::supervise(supervised& source) {
   wake_supervisor();
 }
 
-void thread_pool::perform_later(chore& job) noexcept {
+void thread_pool::perform_later(delayed_job& job) noexcept {
   {
     const std::lock_guard guard(lock_);
-    if (chores_ == nullptr) chores_due_.store(now() + 1000 * millisecond);
-    job.next_chore = std::exchange(chores_, &job);
+    if (delayed_jobs_ == nullptr) delayed_jobs_due_.store(now() + 1000 * millisecond);
+    job.next_delayed_job = std::exchange(delayed_jobs_, &job);
   }
   wake_supervisor();
 }
@@ -129,25 +129,26 @@ void thread_pool::work() noexcept {
     const std::lock_guard guard(lock_);
     ++searching_;
     const bool was_stuck = tick_.load(std::memory_order_relaxed) - started > 1;
-    if (was_stuck && stand_ins_ > 0) --stand_ins_;
+    if (was_stuck && extra_threads_ > 0) --extra_threads_;
   }
 }
 
-/// Null tells a surplus thread to end.
+/// Polls and then sleeps until there is a task. Returns null if enough threads sleep already, and this one
+/// should end.
 task* thread_pool::next_task() noexcept {
   spinner pace(idle_spin);
-  for (bool patient = true;;) {
+  for (bool keeps_polling = true;;) {
     lock_.lock();
     if (task* const next = pop(false, priority_low)) {
       --searching_;
       lock_.unlock();
       return next;
     }
-    if (patient && awake_ <= eager_limit()) {
+    if (keeps_polling && awake_ <= eager_limit()) {
       lock_.unlock();
-      while (patient && !has_backlog()) patient = pace.pause();
+      while (keeps_polling && !has_backlog()) keeps_polling = pace.pause();
     } else if (sleep_and_unlock()) {
-      patient = true;
+      keeps_polling = true;
       pace.restart();
     } else {
       return nullptr;
@@ -157,7 +158,7 @@ task* thread_pool::next_task() noexcept {
 
 bool thread_pool::sleep_and_unlock() noexcept {
   --searching_;
-  if (--awake_ == 0) stand_ins_ = 0;
+  if (--awake_ == 0) extra_threads_ = 0;
   const bool is_surplus = asleep_ >= size_ + 2;
   if (!is_surplus) ++asleep_;
   lock_.unlock();
@@ -200,8 +201,8 @@ void thread_pool::run_supervisor() noexcept {
   std::vector<supervised*> sources;
   for (;;) {
     do {
-      perform_chores();
-      sleep_on(supervisor_awake_, 0, chores_due_.load());
+      perform_delayed_jobs();
+      sleep_on(supervisor_awake_, 0, delayed_jobs_due_.load());
     } while (supervisor_awake_.load() == 0);
     std::this_thread::sleep_for(tick_period);
     tick_.fetch_add(1, std::memory_order_relaxed);
@@ -212,22 +213,22 @@ void thread_pool::run_supervisor() noexcept {
       if (awake_ == 0 && sources.empty() && !has_backlog()) supervisor_awake_.store(0);
     }
     relieve_backlog();
-    if (!has_had_worker_.load()) replace_workers();
+    if (!has_had_worker_.load()) run_without_workers();
     std::erase_if(sources, [](supervised* source) { return !source->on_tick(); });
   }
 }
 
-void thread_pool::perform_chores() noexcept {
-  if (now() < chores_due_.load()) return;
+void thread_pool::perform_delayed_jobs() noexcept {
+  if (now() < delayed_jobs_due_.load()) return;
   lock_.lock();
-  chore* due = std::exchange(chores_, nullptr);
-  chores_due_.store(forever);
+  delayed_job* due = std::exchange(delayed_jobs_, nullptr);
+  delayed_jobs_due_.store(forever);
   lock_.unlock();
-  while (due != nullptr) std::exchange(due, due->next_chore)->perform();
+  while (due != nullptr) std::exchange(due, due->next_delayed_job)->perform();
 }
 
-/// Runs the backlog, as long as no worker is about to.
-void thread_pool::replace_workers() noexcept {
+/// Runs the tasks on the supervisor, for as long as the system has refused every worker.
+void thread_pool::run_without_workers() noexcept {
   while (task* next = has_had_worker_.load() ? nullptr : take()) {
     while (next != nullptr) next = next->run();
   }
@@ -240,11 +241,11 @@ void thread_pool::relieve_backlog() noexcept {
   const bool unserved = has_backlog() && searching_ == 0;
   stalled_ticks_ = unserved && taken_ == taken_at_last_tick_ ? stalled_ticks_ + 1 : 0;
   taken_at_last_tick_ = taken_;
-  const int patience = std::clamp(awake_ - size_, 1, 50);
-  const bool stalled = stalled_ticks_ >= patience && promote_urgent();
+  const int ticks_to_wait = std::clamp(awake_ - size_, 1, 50);
+  const bool stalled = stalled_ticks_ >= ticks_to_wait && promote_urgent();
   if (stalled) {
     stalled_ticks_ = 0;
-    stand_ins_ = std::min(stand_ins_ + 1, awake_);
+    extra_threads_ = std::min(extra_threads_ + 1, awake_);
   }
   wake_and_unlock(unserved ? 1 : 0, stalled ? awake_ + 1 : size_);
 }

@@ -17,7 +17,7 @@ class task {
   /// Returns a task to run next on the same thread, or null.
   virtual task* run() noexcept = 0;
 
-  /// Whether something stands still until this runs. Asked under the pool's lock.
+  /// Whether other work makes no progress until this runs. The pool holds its lock while it asks.
   virtual bool is_urgent() const noexcept { return true; }
 
   task* next_task = nullptr;
@@ -36,15 +36,15 @@ class supervised {
   ~supervised() = default;
 };
 
-/// Housekeeping for the supervisor, which is posted at most once at a time.
-class chore {
+/// Housekeeping that the supervisor runs after a delay. It must not be posted again before it has started.
+class delayed_job {
  public:
   virtual void perform() noexcept = 0;
 
-  chore* next_chore = nullptr;
+  delayed_job* next_delayed_job = nullptr;
 
  protected:
-  ~chore() = default;
+  ~delayed_job() = default;
 };
 
 /// Wakes one thread fewer than its size at once, which leaves a core to the thread that submits and then
@@ -63,13 +63,14 @@ class thread_pool {
   /// Queues `first` and its successors.
   void post(task* first, queue_priority priority = priority_normal) noexcept;
 
-  /// Queues a task and wakes a thread for it, even the last one.
+  /// Queues a task and wakes a thread for it, even if that uses the core that is kept for a waiting thread.
   void post_and_wake(task& extra, queue_priority priority) noexcept;
 
-  /// For a task that has run out of work: the next one waiting, if any.
+  /// Removes the next waiting task, if any, for a thread whose own task has run out of work.
   task* take() noexcept { return has_backlog() ? take_locked(false, priority_low) : nullptr; }
 
-  /// For a task between two steps: an urgent one of at least its priority that no idle thread will take.
+  /// Removes an urgent task of at least that priority, unless an idle thread will take it. A long task calls
+  /// this between two steps, so that it does not starve others.
   task* take_urgent(queue_priority priority) noexcept {
     return has_backlog() ? take_locked(true, priority) : nullptr;
   }
@@ -82,10 +83,10 @@ class thread_pool {
 
   void supervise(supervised& source);
 
-  /// Has it performed in about a second.
-  void perform_later(chore& job) noexcept;
+  /// The supervisor calls `job.perform()` in about a second.
+  void perform_later(delayed_job& job) noexcept;
 
-  /// While one lives, a pool thread counts as absent and another takes its place.
+  /// A pool thread makes one before it sleeps in a wait, so that the pool can wake another in its place.
   class sleep_scope {
    public:
     sleep_scope() noexcept;
@@ -110,7 +111,7 @@ class thread_pool {
   task* pop(bool urgent_only, queue_priority least) noexcept;
   task* take_locked(bool urgent_only, queue_priority least) noexcept;
   void wake_and_unlock(int wanted, int limit) noexcept;
-  int eager_limit() const noexcept { return (size_ > 1 ? size_ - 1 : 1) + stand_ins_; }
+  int eager_limit() const noexcept { return (size_ > 1 ? size_ - 1 : 1) + extra_threads_; }
 
   void work() noexcept;
   task* next_task() noexcept;
@@ -119,8 +120,8 @@ class thread_pool {
   void wake_supervisor() noexcept;
   void run_supervisor() noexcept;
   void relieve_backlog() noexcept;
-  void replace_workers() noexcept;
-  void perform_chores() noexcept;
+  void run_without_workers() noexcept;
+  void perform_delayed_jobs() noexcept;
   bool promote_urgent() noexcept;
 
   const int size_;
@@ -131,7 +132,7 @@ class thread_pool {
   int awake_ = 0;
   int searching_ = 0;  ///< Awake and without a task.
   int asleep_ = 0;
-  int stand_ins_ = 0;  ///< Threads allowed in place of those that are stuck in a task.
+  int extra_threads_ = 0;  ///< Threads allowed in place of those that are stuck in a task.
   std::uint64_t taken_ = 0;
 
   alignas(cache_line) atomic<std::uint32_t> wake_tokens_ = 0;
@@ -139,8 +140,8 @@ class thread_pool {
   atomic<std::uint32_t> tick_ = 0;
   atomic<bool> has_had_worker_ = false;
   std::vector<supervised*> new_sources_;
-  chore* chores_ = nullptr;  ///< Guarded by the lock.
-  atomic<ticks> chores_due_ = forever;
+  delayed_job* delayed_jobs_ = nullptr;  ///< Guarded by the lock.
+  atomic<ticks> delayed_jobs_due_ = forever;
   std::uint64_t taken_at_last_tick_ = 0;
   int stalled_ticks_ = 0;
   std::uint64_t taken_at_refusal_ = 0;  ///< Guarded by the lock, as is the next.

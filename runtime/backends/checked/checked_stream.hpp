@@ -27,7 +27,7 @@ class checked_stream final : public stream {
     std::condition_variable changed;
     operation_list commands;
     std::uint64_t awaited_sequence = 0;
-    bool is_running = false;  ///< The first command is past its blockers and its delay.
+    bool is_running = false;  ///< The first command is past its dependencies and its delay.
     bool is_closed = false;
 
     void serve(device& owner) noexcept;

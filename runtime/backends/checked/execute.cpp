@@ -47,8 +47,8 @@ void run_groups(const launch_work& launch, const group_order& order) {
   if (run_detecting_races(launch, order, workspaces)) return;
   const checked_scope inside;
   if (launch.code->has_groups) {
-    workspace_pool::loan loan(workspaces);
-    group_checker checker(launch, loan, nullptr);
+    workspace_pool::handle handle(workspaces);
+    group_checker checker(launch, handle, nullptr);
     for (std::int64_t turn = 0; turn < order.count(); ++turn)
       checker.run(order.group(turn), order.seed(turn));
   } else {

@@ -56,17 +56,17 @@ std::string describe_position(const launch_work& launch, const triple& position)
   return list<std::int64_t>(index);
 }
 
-group_checker::group_checker(const launch_work& launch, workspace_pool::loan& loan,
+group_checker::group_checker(const launch_work& launch, workspace_pool::handle& handle,
                              void* const* race_contexts)
     : launch_(launch),
-      workspace_(loan.get()),
+      workspace_(handle.get()),
       plan_{.run_item = launch.code->run_checked,
             .body = launch.body,
             .shape = &launch.shape,
             .wavefront_size = process_settings().wavefront,
             .observer = this,
             .race_contexts = race_contexts},
-      scope_(plan_, loan, margin_before) {
+      scope_(plan_, handle, margin_before) {
   std::memset(workspace_.memory.data(), margin_byte, margins_end);
   // An untiled kernel is here only for its races, and must find no group memory.
   if (!launch.code->has_groups) this_thread_group.scope = nullptr;

@@ -21,7 +21,7 @@ std::string describe_position(const launch_work& launch, const triple& position)
 /// it would on `cpu`, because an exception could not leave a `noexcept` kernel.
 class group_checker final : group_observer {
  public:
-  group_checker(const launch_work& launch, workspace_pool::loan& loan, void* const* race_contexts);
+  group_checker(const launch_work& launch, workspace_pool::handle& handle, void* const* race_contexts);
 
   /// Throws `located_violation`, or the kernel's own exception.
   void run(const triple& group, std::uint64_t seed);

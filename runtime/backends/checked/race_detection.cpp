@@ -67,9 +67,9 @@ class relay {
   void start() noexcept { pass_to(track_of(order_.group_in_part(0))); }
   void stop() noexcept { pass_to(nobody); }
 
-  void run_track(int track, workspace_pool::loan& loan, void* const* contexts) noexcept {
+  void run_track(int track, workspace_pool::handle& handle, void* const* contexts) noexcept {
     const checked_scope inside;
-    group_checker checker(launch_, loan, contexts);
+    group_checker checker(launch_, handle, contexts);
     while (wait_for_turn(track)) {
       try {
         checker.run(order_.group(turn_), order_.seed(turn_));
@@ -118,13 +118,13 @@ bool run_detecting_races(const launch_work& launch, const group_order& order, wo
   const race_contexts contexts(tracks * items);
   if (contexts.get().empty()) return false;
 
-  // The pools' locks would order the tracks, so all borrowing is done here.
-  std::deque<workspace_pool::loan> loans;
-  for (std::size_t track = 0; track < tracks; ++track) loans.emplace_back(workspaces).get();
+  // The pools' locks would order the tracks, so all workspaces are taken here.
+  std::deque<workspace_pool::handle> handles;
+  for (std::size_t track = 0; track < tracks; ++track) handles.emplace_back(workspaces).get();
 
   relay turns(launch, order);
   const auto run_track = [&](std::size_t track) {
-    turns.run_track(static_cast<int>(track), loans[track], &contexts.get()[track * items]);
+    turns.run_track(static_cast<int>(track), handles[track], &contexts.get()[track * items]);
   };
   {
     std::vector<std::jthread> threads;

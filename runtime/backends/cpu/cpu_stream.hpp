@@ -13,9 +13,11 @@
 
 namespace hc::detail::cpu {
 
-/// Runs one command at a time, on as many threads as the pool's size. Each thread has a seat with a share of
-/// the pieces. Pool threads hold all seats but the last, and stay in them for a while after the work runs
-/// out. The last is for a thread that waits, or for a pool thread once it is clear that nobody will.
+/// Runs one command at a time, on as many threads as the pool's size. The stream has that many slots. A
+/// thread that works on the stream occupies one, and starts with that slot's share of the command's pieces.
+/// Pool threads occupy all slots but the last, and poll for a while after the work runs out. The last slot is
+/// kept for a thread that waits for the command. A pool thread gets it only if no such thread comes within a
+/// tick.
 class cpu_stream final : public stream, private supervised, private listener {
  public:
   explicit cpu_stream(queue_priority priority);
@@ -25,56 +27,57 @@ class cpu_stream final : public stream, private supervised, private listener {
   ref<completion> help(operation& awaited) override;
 
  private:
-  /// The right to a seat, which travels through the pool.
-  struct ticket final : task {
+  /// Asks one pool thread to work on this stream's commands, in one slot.
+  struct slot_task final : task {
     cpu_stream* home = nullptr;
-    int seat = 0;
-    bool is_out = false;  ///< Posted or being served. Guarded by the stream's lock.
+    int slot = 0;
+    bool is_posted = false;  ///< In the pool's list, or running. Guarded by the stream's lock.
 
-    task* run() noexcept override { return home->serve(*this); }
-    bool is_urgent() const noexcept override { return home->is_unserved(); }
+    task* run() noexcept override { return home->occupy_slot(*this); }
+    bool is_urgent() const noexcept override { return home->is_unstarted(); }
   };
 
   [[nodiscard]] task* start_first() noexcept;
-  [[nodiscard]] task* issue_tickets(int seats) noexcept;
-  void post(task* tickets) noexcept;
+  [[nodiscard]] task* request_workers(int slots) noexcept;
+  void post(task* tasks) noexcept;
   void notified() noexcept override;
 
-  bool take_part(int seat, std::optional<std::uint64_t> up_to) noexcept;
+  bool take_part(int slot, std::optional<std::uint64_t> up_to) noexcept;
   void run_claimed(piece_share::range pieces) noexcept;
   void finish_running() noexcept;
 
-  task* serve(ticket& held) noexcept;
-  task* linger(int seat) noexcept;
+  task* occupy_slot(slot_task& request) noexcept;
+  task* work_in_slot(int slot) noexcept;
   bool has_unclaimed() const noexcept;
-  bool is_unserved() const noexcept;
-  ref<completion> help_from_last_seat(operation& awaited);
+  bool is_unstarted() const noexcept;
+  ref<completion> help_from_last_slot(operation& awaited);
   bool on_tick() noexcept override;
 
   thread_pool& pool_;
   const queue_priority priority_;
-  const int seats_;
-  const int last_seat_;
+  const int slots_;
+  const int last_slot_;
   std::vector<piece_share> shares_;
-  std::vector<ticket> tickets_;
+  std::vector<slot_task> slot_tasks_;
 
   alignas(cache_line) spin_lock lock_;
   operation_list operations_;
-  int tickets_out_ = 0;  ///< Not counting the last seat's.
+  int posted_tasks_ = 0;  ///< Not counting that of the last slot.
   bool is_supervised_ = false;
-  bool is_blocked_ = false;  ///< The first command has a blocker.
+  bool is_blocked_ = false;  ///< The first command waits for a dependency.
 
   // Written before the shares are offered, and read after a claim.
   alignas(cache_line) operation* running_ = nullptr;
   partition parts_;
-  atomic<std::uint32_t> offered_ = 0;
-  atomic<std::uint32_t> unreported_ = 0;
+  atomic<std::uint32_t> offered_ = 0;     ///< All the pieces of the running command.
+  atomic<std::uint32_t> unreported_ = 0;  ///< The pieces that no thread has reported as done.
   atomic<ticks> began_ = 0;
   atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;
 
-  alignas(cache_line) atomic<std::uint64_t> changes_ = 0;  ///< Counts starts and blocks, for a waiter.
-  atomic<bool> last_seat_taken_ = false;
+  alignas(cache_line) atomic<std::uint64_t> changes_ =
+      0;  ///< Raised when a command starts or blocks, which a waiter polls for.
+  atomic<bool> last_slot_taken_ = false;
   atomic<bool> helped_since_tick_ = false;
 };
 

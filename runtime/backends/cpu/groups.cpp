@@ -63,8 +63,8 @@ void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last
 
   const group_plan plan = {launch.code->run_on_fiber, launch.body, &launch.shape,
                            process_settings().wavefront};
-  workspace_pool::loan loan(workspaces);
-  group_scope scope(plan, loan);
+  workspace_pool::handle handle(workspaces);
+  group_scope scope(plan, handle);
   if (may_wait(launch)) {
     run_one_by_one(launch, scope, first, last);
   } else {

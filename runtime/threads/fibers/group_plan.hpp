@@ -36,7 +36,7 @@ struct alignas(64) group_item {
   std::size_t stack_bytes = 0;
   void* fake_stack = nullptr;
   exception_state exceptions;
-  void* spare = nullptr;  ///< The home of a resumption that needs none.
+  void* spare = nullptr;  ///< Takes the context that a switch stores when nobody will resume it.
 };
 
 /// A turn is an item's run up to its next wait. In a lap, each item that can go on takes one turn.

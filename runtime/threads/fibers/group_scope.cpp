@@ -19,7 +19,7 @@ group_scope& running_scope(const char* operation) {
 }
 
 void group_scope::run_on_fibers(const triple& group) {
-  group_runner& runner = loan_.get().runner;
+  group_runner& runner = workspace_.get().runner;
   group_ = group;
   runner.begin(plan_, group);
   this_thread_group.runner = &runner;
@@ -58,7 +58,7 @@ group_runner* group_scope::runner_for(loop_link* loop, int position) {
     has_skipped_wait_ = true;
     return nullptr;
   }
-  group_runner& runner = loan_.get().runner;
+  group_runner& runner = workspace_.get().runner;
   runner.begin_as_item(plan_, group_, position);
   *loop = {.is_taken_over = true, .has_waited = true};
   return this_thread_group.runner = &runner;
@@ -71,7 +71,7 @@ void group_scope::require_no_skipped_wait() const {
 
 std::byte* group_scope::memory() {
   has_used_memory_ = true;
-  return loan_.get().memory.data() + memory_offset_;
+  return workspace_.get().memory.data() + memory_offset_;
 }
 
 void* group_memory_on_host() { return running_scope("dynamic group memory").memory(); }

@@ -24,8 +24,8 @@ group_scope& running_scope(const char* operation);
 class group_scope {
  public:
   /// Dynamic group memory begins `memory_offset` bytes into the workspace's.
-  group_scope(const group_plan& plan, workspace_pool::loan& loan, std::size_t memory_offset = 0) noexcept
-      : plan_(plan), loan_(loan), memory_offset_(memory_offset) {
+  group_scope(const group_plan& plan, workspace_pool::handle& handle, std::size_t memory_offset = 0) noexcept
+      : plan_(plan), workspace_(handle), memory_offset_(memory_offset) {
     this_thread_group.scope = this;
   }
   group_scope(const group_scope&) = delete;
@@ -54,7 +54,7 @@ class group_scope {
   static void finish();
 
   const group_plan& plan_;
-  workspace_pool::loan& loan_;
+  workspace_pool::handle& workspace_;
   const std::size_t memory_offset_;
   triple group_ = {};
   bool is_in_loop_ = false;

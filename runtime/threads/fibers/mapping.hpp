@@ -6,7 +6,8 @@
 
 namespace hc::detail {
 
-/// Memory above pages that fault. It takes no physical memory until it is touched.
+/// Memory with guard pages below it, which fault on an overflow. It takes no physical memory until it is
+/// touched.
 class guarded_mapping {
  public:
   /// At least `bytes`. Throws `out_of_memory`, naming the `purpose`.

@@ -27,22 +27,22 @@ struct workspace {
 
 /// Grows to the number of threads that need a workspace at once. It frees one that has been idle for a
 /// second or two, and all of them when there is no memory for a launch's stacks.
-class workspace_pool final : private chore {
+class workspace_pool final : private delayed_job {
  public:
   constexpr explicit workspace_pool(std::size_t stack_bytes) noexcept : stack_bytes_(stack_bytes) {}
 
-  /// Borrows at its first use, until it dies.
-  class loan {
+  /// Takes a workspace from the pool at the first `get`, and returns it when it dies.
+  class handle {
    public:
-    explicit loan(workspace_pool& pool) noexcept : pool_(pool) {}
-    loan(const loan&) = delete;
-    loan& operator=(const loan&) = delete;
-    ~loan() {
-      if (held_ != nullptr) pool_.take_back(*held_);
+    explicit handle(workspace_pool& pool) noexcept : pool_(pool) {}
+    handle(const handle&) = delete;
+    handle& operator=(const handle&) = delete;
+    ~handle() {
+      if (held_ != nullptr) pool_.release(*held_);
     }
 
     workspace& get() {
-      if (held_ == nullptr) held_ = &pool_.lend();
+      if (held_ == nullptr) held_ = &pool_.acquire();
       return *held_;
     }
 
@@ -52,16 +52,16 @@ class workspace_pool final : private chore {
   };
 
  private:
-  workspace& lend();
-  void take_back(workspace& idle) noexcept;
+  workspace& acquire();
+  void release(workspace& idle) noexcept;
   void perform() noexcept override;
 
   const std::size_t stack_bytes_;
   std::mutex mutex_;
   workspace* first_idle_ = nullptr;
-  int lent_ = 0;
+  int in_use_ = 0;
   bool is_short_of_memory_ = false;  ///< Until the last workspace has come back.
-  bool has_chore_ = false;
+  bool is_job_posted_ = false;
 };
 
 }  // namespace hc::detail

@@ -53,8 +53,8 @@ void run_blocks(dim3 blocks, dim3 threads, int wavefront_size, const std::functi
     (*static_cast<const std::function<void()>*>(thread))();
   };
   const group_plan plan = {entry, &one_thread, &shape, wavefront_size};
-  workspace_pool::loan loan(workspaces);
-  group_scope scope(plan, loan);
+  workspace_pool::handle handle(workspaces);
+  group_scope scope(plan, handle);
   for (blockIdx.z = 0; blockIdx.z < blocks.z; ++blockIdx.z) {
     for (blockIdx.y = 0; blockIdx.y < blocks.y; ++blockIdx.y) {
       for (blockIdx.x = 0; blockIdx.x < blocks.x; ++blockIdx.x)
