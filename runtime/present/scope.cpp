@@ -8,8 +8,45 @@
 #include <hc/exception.hpp>
 
 #include <bit>
+#include <unordered_map>
 
 namespace hc::detail::present {
+namespace {
+
+/// Ends scopes on a host continuation. Each end blocks until its queue has drained, so one continuation
+/// serves all the scopes of a queue. One for each would take as many threads.
+class deferred_scopes {
+ public:
+  static deferred_scopes& instance() {
+    static deferred_scopes& all = *new deferred_scopes;
+    return all;
+  }
+
+  void add(const queue* user, scope ended) {
+    std::unique_lock guard(mutex_);
+    const auto [list, is_first] = by_queue_.try_emplace(user);
+    list->second.push_back(std::move(ended));
+    guard.unlock();
+    if (is_first) completion_future().then([this, user] { end_all(user); }, "end of a data scope");
+  }
+
+ private:
+  void end_all(const queue* user) {
+    for (;;) {
+      std::vector<scope> batch;  // Destroyed after the lock is released.
+      const std::lock_guard guard(mutex_);
+      batch.swap(by_queue_[user]);
+      if (!batch.empty()) continue;
+      by_queue_.erase(user);
+      return;
+    }
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<const queue*, std::vector<scope>> by_queue_;
+};
+
+}  // namespace
 
 struct scope::state {
   /// Returns where the device has `root`.
@@ -53,11 +90,10 @@ scope::~scope() {
   if (is_locked_out()) [[maybe_unused]]
     const state* const the_parents = state_.release();
   if (!state_ || has_exited()) return;
+  // As a capture it dies with its command, where nothing may wait.
   if (this_thread_context.in_bookkeeping) {
-    // As a capture it dies with its command, where nothing may wait.
-    completion_future().then_always(
-        [later = std::move(*this)](const completion_future& /*ready*/) mutable { later.close(); },
-        "end of a data scope");
+    const queue* const user = state_->user.get();
+    deferred_scopes::instance().add(user, std::move(*this));
     return;
   }
   const ref<queue> user = state_->user;

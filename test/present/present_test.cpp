@@ -210,6 +210,23 @@ TEST(data_scope, may_end_as_the_capture_of_a_continuation) {
   EXPECT_EQ(value, 5);
 }
 
+TEST(data_scope, many_may_end_as_captures_on_a_busy_queue) {
+  const hc::data_environment env = test::separate_environment();
+  const hc::accelerator_view& queue = env.get_accelerator_view();
+  const test::gate closed(queue.get_accelerator());
+  closed.block(queue);
+  std::vector<int> values(200, 1);
+  for (int& value : values) {
+    const auto scope = std::make_shared<hc::data_scope>(env);
+    queue.fill_async(scope->copy(&value, 1), 5, 1);
+    queue.host_task([scope] {});
+  }
+  closed.open();
+  queue.wait();
+  for (const int& value : values) ASSERT_TRUE(test::eventually([&] { return !env.is_present(&value); }));
+  EXPECT_EQ(values, std::vector<int>(200, 5));
+}
+
 TEST(present_table, translates_a_pointer_that_either_side_changed) {
   const hc::data_environment env = test::separate_environment();
   std::vector<int> a(4);
