@@ -270,7 +270,7 @@ TEST(host_task, an_exception_reaches_the_readers_of_what_it_wrote_and_of_nothing
   EXPECT_NO_THROW(queue.wait());
 }
 
-TEST(host_task, is_skipped_if_the_writer_of_its_view_has_failed) {
+TEST(host_task, fails_if_the_writer_of_its_view_has_failed) {
   const hc::array_view<int> cells(4);
   const hc::accelerator_view queue = new_queue();
   const hc::completion_future writer = queue.host_task([=] {
@@ -278,7 +278,7 @@ TEST(host_task, is_skipped_if_the_writer_of_its_view_has_failed) {
     throw std::domain_error("singular");
   });
   writer.wait();
-  const hc::completion_future reader = queue.host_task([=] { ADD_FAILURE() << "it read " << cells[0]; });
+  const hc::completion_future reader = sum_on_host(queue, cells);
   EXPECT_ERROR(std::domain_error, reader.get(), "singular");
 }
 
