@@ -66,6 +66,7 @@ add_library(hc_runtime_tests OBJECT ${suite_options}
   algorithm/awkward_types_test.cpp
   future/continuation_test.cpp
   future/failure_test.cpp
+  future/promise_test.cpp
   base/floating_point_mode_test.cpp
   queue/process_test.cpp
   queue/queue_test.cpp

@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
 #include "future/access.hpp"
-#include "queue/pending_work.hpp"
 #include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
@@ -60,7 +59,7 @@ using detail::heap;
 void deallocate(const void* allocation) {
   if (allocation == nullptr || detail::is_locked_out()) return;
   detail::refuse_inside_kernel("deallocate");
-  const bool is_idle = detail::idle_state::is_known_idle();
+  const bool is_idle = detail::busy_owners::is_empty();
   detail::block* left = nullptr;
   if (!heap::instance().drop(allocation, is_idle, left)) detail::refuse_free(allocation);
   if (left == nullptr) return;

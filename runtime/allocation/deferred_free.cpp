@@ -24,6 +24,12 @@ std::vector<queue_snapshot> work_that_delays(const pending_free& freeing) {
   return users;
 }
 
+wait_options until_stuck(ticks patience) {
+  return {.helps = false, .check_interval = patience, .gives_up = [] {
+            return pending_work::scan_streams().empty();
+          }};
+}
+
 /// Frees on a pool thread, because a driver's free may block.
 class deferred_free final : public node, private listener, private task {
  public:
@@ -34,7 +40,7 @@ class deferred_free final : public node, private listener, private task {
       heap::instance().offer_to(created.users_.front().source(), dropped, created.is_taken_back_);
     }
     created.owner().pending().add(created);
-    idle_state::note_submission();
+    created.owner().note_submission();
     created.notified();
     created.release_handle();
   }
@@ -82,11 +88,6 @@ class deferred_free final : public node, private listener, private task {
     return nullptr;
   }
 
-  ref<node> advance() override {
-    sleep_until_ready();
-    return nullptr;
-  }
-
   block& dropped_;
   pending_free order_;
   std::vector<queue_snapshot> users_;
@@ -115,18 +116,8 @@ void free_idle(block& idle) noexcept {
   deferred_free::start(*uncached, {});
 }
 
-void reclaim_deferred_frees() {
-  queue_snapshot frees(list_of_frees());
-  while (const ref<node> unfinished = frees.next_unfinished()) {
-    if (!wait_unless_stuck(*unfinished, 250 * millisecond)) return;
-  }
-}
+void reclaim_deferred_frees() { queue_snapshot(list_of_frees()).wait(until_stuck(250 * millisecond)); }
 
-bool wait_unless_stuck(node& awaited, ticks patience) {
-  while (!awaited.sleep_until_ready(now() + patience)) {
-    if (pending_work::scan_streams().empty()) return awaited.is_ready();
-  }
-  return true;
-}
+bool wait_unless_stuck(node& awaited, ticks patience) { return awaited.wait(until_stuck(patience)); }
 
 }  // namespace hc::detail

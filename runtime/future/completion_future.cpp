@@ -49,9 +49,9 @@ std::future_status completion_future::wait_seconds(double timeout) const {
   detail::refuse_inside_kernel("a wait");
   if (!is_ready() && timeout > 0) {
     constexpr double a_century = 3e9;
-    node_->sleep_until_ready(timeout > a_century
-                                 ? detail::forever
-                                 : detail::now() + static_cast<detail::ticks>(timeout * 1e9) + 1);
+    const detail::ticks deadline =
+        timeout > a_century ? detail::forever : detail::now() + static_cast<detail::ticks>(timeout * 1e9) + 1;
+    node_->wait({.helps = false, .deadline = deadline});
   }
   return is_ready() ? std::future_status::ready : std::future_status::timeout;
 }

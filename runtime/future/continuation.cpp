@@ -2,7 +2,6 @@
 
 #include "base/thread_context.hpp"
 #include "base/user_code.hpp"
-#include "future/idle_state.hpp"
 #include "future/node_storage.hpp"
 #include "future/wait_cycle.hpp"
 #include "future/work_owner.hpp"
@@ -18,8 +17,6 @@ namespace {
 
 /// Where a finishing continuation takes its first successor, to run it next without a trip through the pool.
 thread_local task** successor_slot = nullptr;
-
-thread_local bool is_destroying_value = false;
 
 }  // namespace
 
@@ -41,8 +38,8 @@ std::string continuation::description() const { return "continuation " + name_.s
 
 void continuation::start() noexcept {
   owner().pending().add(*this);
+  owner().note_submission();
   order_.note_listed();
-  idle_state::note_submission();
   await_input();
 }
 
@@ -171,25 +168,15 @@ ref<node> continuation::advance() {
     }
     earliest = static_cast<continuation&>(*earliest).unfinished_input();
   }
-  if (earliest) return earliest;
-  sleep_for_continuation(*this);
-  return nullptr;
+  return earliest ? earliest : ref<node>(this);
 }
 
-/// A value's destructor may wait, which the runtime's own steps must not. It may also drop the future
-/// before it, and so on, which must not recurse. In both cases the value dies as a task of its own.
 void continuation::destroy() noexcept {
   if (!owns_value_ || code_.value.destroy == nullptr) return node::destroy();
-  if (!this_thread_context.in_bookkeeping && !is_destroying_value) return destroy_with_value();
+  if (can_destroy_value()) return destroy_with_value();
   stage_ = stage::dying;
   next_task = nullptr;
   thread_pool::instance().post(this);
-}
-
-void continuation::destroy_with_value() noexcept {
-  is_destroying_value = true;
-  node::destroy();
-  is_destroying_value = false;
 }
 
 completion_future start_continuation(work_owner& owner, const completion_future& input,

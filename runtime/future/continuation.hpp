@@ -28,7 +28,6 @@ class continuation final : public node, private listener, private task {
   ref<node> unfinished_input() const noexcept override;
   ref<node> advance() override;
   void destroy() noexcept override;
-  void destroy_with_value() noexcept;
 
   void await_input() noexcept;
   void notified() noexcept override;

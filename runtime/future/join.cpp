@@ -28,19 +28,17 @@ class all_node final : public join_node, private listener {
 
  private:
   ref<node> advance() override {
-    {
-      const std::lock_guard guard(input_lock_);
-      for (std::size_t position = finished_inputs_; position < inputs_.size(); ++position) {
-        if (!inputs_[position]->is_ready()) return inputs_[position];
-      }
+    const std::lock_guard guard(input_lock_);
+    for (std::size_t position = finished_inputs_; position < inputs_.size(); ++position) {
+      if (!inputs_[position]->is_ready()) return inputs_[position];
     }
-    sleep_until_ready();
-    return nullptr;
+    return ref<node>(this);
   }
 
   atomic<std::size_t> finished_inputs_ = 0;  ///< A prefix of the inputs.
 };
 
+/// A waiter helps with none of its inputs, because it could then miss the end of another.
 class any_node final : public join_node {
  public:
   any_node(work_owner& owner, std::vector<completion_future> inputs)
@@ -75,12 +73,6 @@ class any_node final : public join_node {
     if (is_decided_.exchange(true)) return;
     winner_ = position;
     finish("when_any", {&inputs_[position], inputs_[position] ? 1U : 0U});
-  }
-
-  /// Helping one input could miss the end of another.
-  ref<node> advance() override {
-    sleep_until_ready();
-    return nullptr;
   }
 
   std::vector<edge> edges_;

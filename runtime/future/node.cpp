@@ -6,12 +6,16 @@
 #include "future/wait_cycle.hpp"
 #include "future/work_owner.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <span>
 #include <vector>
 
 namespace hc::detail {
 namespace {
+
+constinit atomic<std::uint64_t> failing_nodes = 0;
+thread_local bool is_destroying_value = false;
 
 /// Each node stands behind the next. Comparing the last with one checkpoint finds any cycle, as in Brent's
 /// algorithm.
@@ -38,6 +42,16 @@ void node::destroy() noexcept {
   void* const block = dynamic_cast<void*>(this);
   this->~node();
   free_block(block, bytes);
+}
+
+bool node::can_destroy_value() noexcept {
+  return !this_thread_context.in_bookkeeping && !is_destroying_value;
+}
+
+void node::destroy_with_value() noexcept {
+  is_destroying_value = true;
+  node::destroy();
+  is_destroying_value = false;
 }
 
 void node::release_handle() noexcept {
@@ -76,9 +90,12 @@ void node::set_failure(const failure_ptr& failed) noexcept {
   failed->observers.fetch_add(assumed);
   const int actual = (counts_.fetch_or(has_failure, std::memory_order_acq_rel) & handle_mask) != 0 ? 1 : 0;
   failed->observers.fetch_add(actual - assumed);
+  failing_nodes.fetch_add(1);
   if (!failed->has_been_noted()) failed->note_unobserved(try_describe());
   owner_->failures().add(failed);
 }
+
+std::uint64_t node::failures_so_far() noexcept { return failing_nodes.load(); }
 
 std::string node::try_describe() const noexcept try { return description(); } catch (const std::bad_alloc&) {
   return {};
@@ -96,23 +113,34 @@ listener* node::become_ready() noexcept {
   return listeners_.close();
 }
 
-void node::wait() {
-  if (is_ready()) return;
-  if (this_thread_context.in_bookkeeping) {
+bool node::wait(const wait_options& how) {
+  if (is_ready()) return true;
+  if (how.helps && this_thread_context.in_bookkeeping) {
     throw runtime_exception(
         "a wait in the destructor of something that a kernel captured: it would stall the queue");
   }
   const user_code_scope::wait_scope resumed;
+  const auto next_limit = [&] {
+    return how.gives_up ? std::min(how.deadline, now() + how.check_interval) : how.deadline;
+  };
   std::vector<ref<node>> prerequisites;
-  while (!is_ready()) {
+  for (ticks limit = next_limit(); !is_ready();) {
     node& current = prerequisites.empty() ? *this : *prerequisites.back();
-    if (current.is_ready()) {
+    if (limit != forever && now() >= limit) {
+      if (limit == how.deadline || how.gives_up()) return is_ready();
+      limit = next_limit();
+    } else if (!how.helps) {
+      sleep_until_ready(limit);
+    } else if (current.is_ready()) {
       if (!prerequisites.empty()) prerequisites.pop_back();
-    } else if (ref<node> first = current.advance()) {
+    } else if (ref<node> first = current.advance(); first.get() == &current) {
+      sleep_unless_in_cycle(current, limit);
+    } else if (first) {
       prerequisites.push_back(std::move(first));
       break_any_cycle(prerequisites);
     }
   }
+  return true;
 }
 
 }  // namespace hc::detail

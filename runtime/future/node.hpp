@@ -6,27 +6,41 @@
 #include "base/os.hpp"
 #include "base/ref.hpp"
 #include "base/spin.hpp"
+#include "device/completion.hpp"
 #include "future/failure.hpp"
 #include "profile/record.hpp"
 
 #include <hc/completion_future.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
-#include "device/completion.hpp"
 
 namespace hc::detail {
 
 class work_owner;
 struct pending_free;
 
-/// A command, a host continuation or a join. It has two kinds of owner: handles, which users and pending
-/// dependents hold and which can deliver a failure, and the runtime's own references, which cannot.
+struct wait_options {
+  /// Whether the thread runs or polls the work and its prerequisites, or only sleeps. One that helps a stream
+  /// sees the limits below only when the command that it helps has ended.
+  bool helps = true;
+
+  ticks deadline = forever;
+
+  /// Asked whenever the wait has lasted another `check_interval`. It ends the wait by returning true.
+  ticks check_interval = forever;
+  std::function<bool()> gives_up = nullptr;
+};
+
+/// A command, a host continuation, a join, a deferred free or a `manual_node`. It has two kinds of owner:
+/// handles, which users and pending dependents hold and which can deliver a failure, and the runtime's own
+/// references, which cannot.
 class node : public completion {
  public:
-  enum class kind : std::uint8_t { command, continuation, all, any, deallocation, division };
+  enum class kind : std::uint8_t { command, continuation, all, any, deallocation, division, promise, manual };
 
   void retain_handle() noexcept { counts_.fetch_add(one_handle, std::memory_order_relaxed); }
   void release_handle() noexcept;
@@ -58,8 +72,15 @@ class node : public completion {
     return listen(waiting);
   }
 
-  /// Waits for it, helping with it and its prerequisites.
-  void wait();
+  /// The one way to wait for work on the host. Returns whether it is ready. A wait that helps throws if it
+  /// could never end, as inside a continuation that the work stands behind.
+  bool wait(const wait_options& how = {});
+
+  /// Whether it has failed, or is about to become ready with a failure.
+  bool is_failing() const noexcept { return (counts_.load() & has_failure) != 0; }
+
+  /// How many nodes of the process have begun to fail.
+  static std::uint64_t failures_so_far() noexcept;
 
   /// For a host continuation: the future that it stands behind, or has returned, unless that has ended.
   virtual ref<node> unfinished_input() const noexcept { return nullptr; }
@@ -95,8 +116,9 @@ class node : public completion {
   node(kind type, work_owner& owner, bool has_timestamps) noexcept;
   virtual ~node();
 
-  /// One step of `wait`: helps or sleeps for a while, or names a prerequisite to wait for first.
-  virtual ref<node> advance() = 0;
+  /// One step of a `wait` that helps. Returns a prerequisite to wait for first, or null after it has helped
+  /// for a while, or this node if there is nothing to do but sleep.
+  virtual ref<node> advance() { return ref<node>(this); }
 
   /// How a message names the work, if it can fail by itself.
   virtual std::string description() const { return {}; }
@@ -105,6 +127,13 @@ class node : public completion {
   virtual void on_last_handle() noexcept {}
 
   void destroy() noexcept override;
+
+  /// @{ For a node that holds a user's value. Its destructor may wait, which the runtime's own steps must
+  /// not, and it may drop another future's value, which must not recurse. Where `can_destroy_value` is false,
+  /// the node posts a task that calls `destroy_with_value`.
+  static bool can_destroy_value() noexcept;
+  void destroy_with_value() noexcept;
+  /// @}
 
   /// Call at most once, before `become_ready`, and before dropping the handle that the failure came from.
   void set_failure(const failure_ptr& failed) noexcept;

@@ -9,7 +9,7 @@
 
 namespace hc::detail {
 
-/// Held-back commands and host continuations, oldest first. A node takes itself off when it is ready.
+/// Held-back commands and other host work, oldest first. A node takes itself off when it is ready.
 class pending_list {
  public:
   void add(node& entry) noexcept {
@@ -17,6 +17,7 @@ class pending_list {
     entry.pending_hook = {.older = newest_, .newer = nullptr, .number = ++count_};
     (newest_ != nullptr ? newest_->pending_hook.newer : oldest_) = &entry;
     newest_ = &entry;
+    ++size_;
   }
 
   void remove(node& entry) noexcept {
@@ -31,7 +32,13 @@ class pending_list {
     const node::list_hook& hook = entry.pending_hook;
     (hook.older != nullptr ? hook.older->pending_hook.newer : oldest_) = hook.newer;
     (hook.newer != nullptr ? hook.newer->pending_hook.older : newest_) = hook.older;
+    --size_;
     return true;
+  }
+
+  std::size_t size() noexcept {
+    const std::lock_guard guard(lock_);
+    return size_;
   }
 
   ref<node> newest() noexcept {
@@ -51,13 +58,12 @@ class pending_list {
     return nullptr;
   }
 
-  /// The held-back commands, oldest first.
-  std::vector<ref<node>> commands() {
+  /// Oldest first.
+  std::vector<ref<node>> entries() {
     std::vector<ref<node>> found;
     const std::lock_guard guard(lock_);
-    for (node* entry = oldest_; entry != nullptr; entry = entry->pending_hook.newer) {
-      if (entry->type() == node::kind::command) found.emplace_back(entry);
-    }
+    for (node* entry = oldest_; entry != nullptr; entry = entry->pending_hook.newer)
+      found.emplace_back(entry);
     return found;
   }
 
@@ -65,7 +71,8 @@ class pending_list {
   spin_lock lock_;
   node* oldest_ = nullptr;
   node* newest_ = nullptr;
-  std::uint64_t count_ = 0;
+  std::uint64_t count_ = 0;  ///< Of all that were ever added.
+  std::size_t size_ = 0;
 };
 
 }  // namespace hc::detail

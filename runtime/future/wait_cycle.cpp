@@ -6,6 +6,7 @@
 
 #include <hc/exception.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <mutex>
 #include <optional>
@@ -23,6 +24,13 @@ struct sleepers {
   static sleepers& instance() {
     static sleepers& all = *new sleepers;
     return all;
+  }
+
+  /// What a continuation is asleep on, or null.
+  ref<node> awaited(const node& sleeper) {
+    const std::lock_guard guard(mutex);
+    const auto asleep = awaited_by.find(&sleeper);
+    return ref<node>(asleep != awaited_by.end() ? asleep->second : nullptr);
   }
 
   /// Under the lock. How many sleepers lie on the way from `first` to `goal`, if there is a way.
@@ -106,16 +114,36 @@ std::vector<ref<node>> wait_unless_behind_caller(std::span<const ref<node>> awai
   return left_out;
 }
 
-void sleep_for_continuation(node& awaited) {
+void sleep_unless_in_cycle(node& awaited, ticks deadline) {
   const node* const self = this_thread_context.continuation;
   std::optional<listed_sleeper> listed;
   if (self != nullptr) listed.emplace(*self, awaited);
-  if (awaited.spin_until_ready() || awaited.sleep_until_ready(now() + 1000 * millisecond)) return;
+  if (awaited.spin_until_ready() || awaited.sleep_until_ready(std::min(deadline, now() + 1000 * millisecond)))
+    return;
   if (self != nullptr && thread_pool::instance().is_starved()) {
     throw runtime_exception(
         "a wait inside a continuation: each one that waits holds a thread, and the system refuses another "
         "thread for the work that is left. Chain them with then");
   }
+}
+
+std::vector<ref<node>> promises_that_block_all(std::vector<ref<node>> work) {
+  const auto has_ended = [](const ref<node>& each) { return !each || each->is_ready(); };
+  std::vector<ref<node>> promises;
+  std::unordered_set<const node*> seen;
+  for (std::size_t next = 0; next < work.size(); ++next) {
+    const ref<node> each = work[next];
+    if (has_ended(each) || !seen.insert(each.get()).second) continue;
+    const std::size_t known = work.size();
+    each->append_prerequisites(work);
+    work.push_back(sleepers::instance().awaited(*each));
+    if (each->type() == node::kind::promise) {
+      promises.push_back(each);
+    } else if (std::ranges::all_of(std::span(work).subspan(known), has_ended)) {
+      return {};
+    }
+  }
+  return promises;
 }
 
 bool follows_closely(node* later, const node& earlier) noexcept {

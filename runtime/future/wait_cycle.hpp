@@ -1,13 +1,17 @@
-// Finds waits among host continuations that could never end.
+// Finds waits for host work that could never end.
 #pragma once
 
 #include "future/node.hpp"
 
 namespace hc::detail {
 
-/// Sleeps until a continuation has ended, but only for a while: what it returns may yet close a cycle. Inside
-/// another continuation it throws if `awaited` cannot end before that one does, or if the pool is starved.
-void sleep_for_continuation(node& awaited);
+/// The sleep of `node::wait` for work that it cannot help with. It returns within a second, because a future
+/// that a continuation returns may yet close a cycle. Inside a continuation it throws if `awaited` cannot end
+/// before that continuation does, or if the pool is starved.
+void sleep_unless_in_cycle(node& awaited, ticks deadline);
+
+/// The unset promises that this work stands behind or sleeps on. Empty if any of it can go on without them.
+std::vector<ref<node>> promises_that_block_all(std::vector<ref<node>> work);
 
 /// Waits for each piece of work, unless the calling continuation would thereby wait for its own end. Returns
 /// those that it has left out. They are best given oldest first.

@@ -189,8 +189,7 @@ ref<node> command::advance() {
   spinner pace(20 * microsecond);
   while (!is_released() && pace.pause()) {
   }
-  if (!is_released()) sleep_until_ready();
-  return nullptr;
+  return ref<node>(is_released() ? nullptr : this);
 }
 
 /// What has entered a stream waits only for other commands.

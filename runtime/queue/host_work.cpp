@@ -1,8 +1,10 @@
-// Chooses the queue that a continuation or a join belongs to: that of its first input, or else the host's.
+// Chooses the queue that a continuation, a join or a promise belongs to: that of its first input, or else the
+// host's.
 #include "base/thread_context.hpp"
 #include "future/access.hpp"
 #include "future/continuation.hpp"
 #include "future/join.hpp"
+#include "future/promise.hpp"
 #include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
@@ -25,6 +27,11 @@ completion_future attach(const completion_future& input, const continuation_code
                          const label& name) {
   refuse_inside_kernel("a continuation");
   return start_continuation(owner_of({&input, 1}), input, code, function, name);
+}
+
+promise_state* make_promise(const erased_type& value) {
+  refuse_promise_inside_kernel();
+  return promise_state::create(host_queue(), value);
 }
 
 completion_future join_all(std::vector<completion_future> inputs) {

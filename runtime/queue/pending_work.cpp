@@ -1,30 +1,54 @@
 #include "queue/pending_work.hpp"
 
 #include "base/thread_context.hpp"
+#include "future/wait_cycle.hpp"
+
+#include <algorithm>
+#include <iterator>
 
 namespace hc::detail {
 
 std::vector<queue_snapshot> pending_work::scan(std::optional<pending_free> freeing) {
-  const std::uint64_t this_scan = idle_state::begin_scan();
-  std::vector<queue_snapshot> busy;
-  bool may_be_idle = this_thread_context.continuation == nullptr;
   // A free's later scans run on whichever thread has just finished some work.
   const node* const caller =
       freeing && freeing->later_steps != 0 ? nullptr : this_thread_context.continuation;
-  for (const ref<queue>& each : queue::all()) {
-    queue_snapshot earlier(*each, caller, freeing);
-    if (freeing && earlier.has_host_work()) may_be_idle = false;
-    if (earlier.next_unfinished()) busy.push_back(std::move(earlier));
+  const busy_owners candidates;
+  std::vector<queue_snapshot> busy;
+  for (const ref<work_owner>& each : candidates.found()) {
+    queue_snapshot earlier(static_cast<queue&>(*each), caller, freeing);
+    if (earlier.was_idle()) {
+      candidates.note_idle(*each);
+    } else if (earlier.next_unfinished()) {
+      busy.push_back(std::move(earlier));
+    }
   }
-  if (busy.empty() && may_be_idle) idle_state::note_empty_scan(this_scan);
   return busy;
 }
 
-std::vector<queue_snapshot> pending_work::scan_streams() {
-  std::vector<queue_snapshot> busy = scan();
+std::vector<queue_snapshot> pending_work::scan_streams(std::optional<pending_free> freeing) {
+  std::vector<queue_snapshot> busy = scan(freeing);
   for (queue_snapshot& each : busy) each.drop_host_work();
   std::erase_if(busy, [](queue_snapshot& each) { return !each.next_unfinished(); });
   return busy;
+}
+
+bool pending_work::drain(const wait_options& how) {
+  while (!busy_owners::is_empty()) {
+    for (queue_snapshot& busy : scan()) {
+      if (!busy.wait(how)) return false;
+    }
+  }
+  return true;
+}
+
+std::vector<ref<node>> pending_work::blocking_promises() {
+  if (!scan_streams().empty()) return {};
+  std::vector<ref<node>> host_work;
+  for (const queue_snapshot& busy : scan())
+    std::ranges::move(busy.source().pending().entries(), std::back_inserter(host_work));
+  // A deferred free only follows the rest.
+  std::erase_if(host_work, [](const ref<node>& each) { return each->type() == node::kind::deallocation; });
+  return promises_that_block_all(std::move(host_work));
 }
 
 }  // namespace hc::detail

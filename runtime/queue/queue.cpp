@@ -118,10 +118,13 @@ ref<node> queue::marker_ahead_of(const command& held) {
 
 void queue::wait_for_host_work() {
   refuse_inside_kernel("a wait");
-  if (this_thread_context.continuation != nullptr)
-    return static_cast<void>(wait_unless_behind_caller(pending().commands()));
-  queue_snapshot earlier(*this);
-  if (earlier.has_host_work()) earlier.wait();
+  if (this_thread_context.continuation != nullptr) {
+    std::vector<ref<node>> held_back = pending().entries();
+    std::erase_if(held_back, [](const ref<node>& each) { return each->type() != node::kind::command; });
+    wait_unless_behind_caller(held_back);
+  } else if (queue_snapshot earlier(*this); earlier.has_host_work()) {
+    earlier.wait();
+  }
 }
 
 void queue::wait() {
@@ -141,7 +144,15 @@ queue_snapshot::queue_snapshot(queue& source, const node* ignored, std::optional
       freeing_(freeing),
       newest_pending_(source.pending().newest()),
       newest_number_(newest_pending_ ? newest_pending_->pending_hook.number : 0),
-      last_released_(source.last_released()) {}
+      last_released_(source.last_released()),
+      was_idle_(!newest_pending_ && (!last_released_ || last_released_->is_ready())) {}
+
+bool queue_snapshot::wait(const wait_options& how) {
+  while (const ref<node> unfinished = next_unfinished()) {
+    if (!unfinished->wait(how)) return false;
+  }
+  return true;
+}
 
 ref<node> queue_snapshot::next_unfinished() noexcept {
   const pending_free* const freeing = freeing_ ? &*freeing_ : nullptr;

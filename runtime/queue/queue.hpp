@@ -4,6 +4,7 @@
 #include "base/atomic.hpp"
 #include "device/device.hpp"
 #include "future/free_order.hpp"
+#include "future/work_owner.hpp"
 #include "queue/command.hpp"
 
 #include <deque>
@@ -11,7 +12,6 @@
 #include <mutex>
 #include <optional>
 #include <vector>
-#include "future/work_owner.hpp"
 
 namespace hc::detail {
 
@@ -95,9 +95,11 @@ class queue_snapshot {
   /// A part of that work that has not ended; null when all of it has.
   ref<node> next_unfinished() noexcept;
 
-  void wait() {
-    while (const ref<node> unfinished = next_unfinished()) unfinished->wait();
-  }
+  /// False if the wait for some part gave up.
+  bool wait(const wait_options& how = {});
+
+  /// Whether the queue had no work at all, not even any that the snapshot leaves out.
+  bool was_idle() const noexcept { return was_idle_; }
 
   queue& source() const noexcept { return *queue_; }
 
@@ -117,6 +119,7 @@ class queue_snapshot {
   ref<node> newest_pending_;  ///< Dropped once it no longer matters.
   std::uint64_t newest_number_;
   ref<node> last_released_;
+  bool was_idle_;
 };
 
 }  // namespace hc::detail

@@ -1,5 +1,6 @@
 #include "queue/registry.hpp"
 
+#include "backends/backends.hpp"
 #include "base/fork.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
@@ -11,8 +12,6 @@
 #include <hc/exception.hpp>
 
 #include <mutex>
-#include <unordered_map>
-#include "backends/backends.hpp"
 
 namespace hc::detail {
 namespace {
@@ -100,15 +99,26 @@ std::string why_a_gpu_is_missing() { return find_gpus(drain_at_exit).why_none; }
 
 queue& default_queue(device& owner) {
   refuse_if_locked_out("use of a queue");
-  struct default_queues {
-    std::mutex mutex;
-    std::unordered_map<const device*, ref<queue>> by_device;
+  struct entry {
+    queue& shared;
+    const entry* next;
   };
-  static default_queues& queues = *new default_queues;
-  const std::lock_guard guard(queues.mutex);
-  ref<queue>& found = queues.by_device[&owner];
-  if (!found) found = make_ref<queue>(owner, owner.create_stream(priority_normal), view_options{});
-  return *found;
+  // Entries are only ever added, so a launch finds its queue with no lock.
+  static constinit atomic<const entry*> newest = nullptr;
+  const auto find = [&]() -> queue* {
+    for (const entry* each = newest.load(); each != nullptr; each = each->next) {
+      if (&each->shared.accelerator() == &owner) return &each->shared;
+    }
+    return nullptr;
+  };
+  if (queue* const found = find()) return *found;
+
+  static constinit std::mutex creation;
+  const std::lock_guard guard(creation);
+  if (queue* const found = find()) return *found;
+  queue& created = *new queue(owner, owner.create_stream(priority_normal), {});
+  newest.store(new entry{created, newest.load()});
+  return created;
 }
 
 queue& default_queue() {

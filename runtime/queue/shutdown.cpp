@@ -1,9 +1,11 @@
 #include "queue/shutdown.hpp"
 
 #include "base/atomic.hpp"
+#include "base/exit_state.hpp"
 #include "base/fork.hpp"
 #include "base/thread_context.hpp"
 #include "base/user_code.hpp"
+#include "future/promise.hpp"
 #include "profile/profiler.hpp"
 #include "queue/pending_work.hpp"
 
@@ -13,7 +15,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <thread>
-#include "base/exit_state.hpp"
 
 // The linker puts these at the start of this library and at the end of its code.
 // NOLINTBEGIN(clang-diagnostic-reserved-*)
@@ -49,18 +50,18 @@ interruption find_interruption() noexcept {
 
 /// The handler has interrupted the thread that might have told a loop to stop, so this wait has a limit.
 bool drain_in_signal_handler() {
-  const ticks deadline = now() + 2000 * millisecond;
-  while (!idle_state::is_known_idle()) {
-    for (queue_snapshot& busy : pending_work::scan()) {
-      while (const ref<node> unfinished = busy.next_unfinished()) {
-        if (now() < deadline && unfinished->sleep_until_ready(deadline)) continue;
-        std::fputs("hc: exit from a signal handler has dropped the work that was still pending after 2 s\n",
-                   stderr);
-        return false;
-      }
-    }
+  if (pending_work::drain({.helps = false, .deadline = now() + 2000 * millisecond})) return true;
+  std::fputs("hc: exit from a signal handler has dropped the work that was still pending after 2 s\n",
+             stderr);
+  return false;
+}
+
+/// A promise that is static or leaked may never be set. Breaking it ends the work behind it.
+void drain_and_break_promises() {
+  while (!drain_all_queues()) {
+    for (const ref<node>& unset : pending_work::blocking_promises())
+      static_cast<promise_state&>(*unset).break_at_exit();
   }
-  return true;
 }
 
 /// Leaves no work running that could use what the static destructors free. Returns whether it has drained.
@@ -69,7 +70,7 @@ bool drain_or_stop() noexcept {
   try {
     if (!has_given_up.load() && can_drain()) {
       if (!find_interruption().is_in_handler) {
-        drain_all_queues();
+        drain_and_break_promises();
         return true;
       }
       if (drain_in_signal_handler()) return true;
@@ -113,11 +114,14 @@ bool can_drain() noexcept {
          !this_thread_context.in_bookkeeping;
 }
 
-/// Continuations may submit more, so it goes round until a scan finds nothing.
-void drain_all_queues() {
-  while (!idle_state::is_known_idle()) {
-    for (queue_snapshot& busy : pending_work::scan()) busy.wait();
-  }
+bool drain_all_queues() {
+  int blocked_checks = 0;
+  const auto has_been_blocked_for_a_second = [&] {
+    blocked_checks = pending_work::blocking_promises().empty() ? 0 : blocked_checks + 1;
+    return blocked_checks == 10;
+  };
+  return pending_work::drain(
+      {.check_interval = 100 * millisecond, .gives_up = has_been_blocked_for_a_second});
 }
 
 void drain_at_exit() {

@@ -11,7 +11,8 @@ void drain_at_exit();
 /// or in a signal handler that has interrupted a call of hc. That last thread is locked out from then on.
 bool can_drain() noexcept;
 
-/// Waits until no work is pending. Call it only if `can_drain`.
-void drain_all_queues();
+/// Waits until no work is pending. False if all that is left has stood behind unset promises for a second.
+/// Call it only if `can_drain`.
+bool drain_all_queues();
 
 }  // namespace hc::detail

@@ -1,6 +1,5 @@
 // Builds a command from a request, and gives it to its queue.
 #include "base/thread_context.hpp"
-#include "future/idle_state.hpp"
 #include "future/node_storage.hpp"
 #include "queue/command.hpp"
 #include "queue/queue.hpp"
@@ -50,8 +49,7 @@ class command_builder {
 
  private:
   completion_future hand_over() noexcept {
-    built_.detach();
-    idle_state::note_submission();
+    built_.detach()->owner().note_submission();
     return std::move(future_);
   }
 

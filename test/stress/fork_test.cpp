@@ -170,5 +170,22 @@ TEST(fork, the_child_reads_and_writes_what_was_current_on_the_host) {
   });
 }
 
+TEST(fork, the_child_can_drop_a_promise_but_not_set_it) {
+  with_forks([] {
+    hc::promise<int> promise;
+    const hc::future<int> doubled = promise.get_future().then([](int value) { return 2 * value; });
+    expect_of_child([&] {
+      EXPECT_ERROR(hc::unsupported_feature, promise.set_value(1), "a promise", "fork");
+      EXPECT_ERROR(hc::unsupported_feature, hc::promise<int>(), "a promise", "fork");
+      {
+        const hc::promise<int> dropped = std::move(promise);
+      }
+      EXPECT_FALSE(doubled.is_ready());
+    });
+    promise.set_value(4);
+    EXPECT_EQ(doubled.get(), 8);
+  });
+}
+
 }  // namespace
 }  // namespace test

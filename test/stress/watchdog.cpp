@@ -18,6 +18,7 @@ constinit std::atomic<bool> has_progressed = false;
 std::string describe_node(const node& work) {
   if (work.type() == node::kind::continuation) return "a host continuation";
   if (work.type() == node::kind::deallocation) return "a deferred free";
+  if (work.type() != node::kind::command) return "work outside the streams";
   const auto& pending = static_cast<const command&>(work);
   return pending.action() + (pending.is_released() ? "" : ", held back");
 }
