@@ -74,7 +74,7 @@ class stream : public counted {
   virtual void flush() {}
 
   /// The driver's stream, on which the user may put work of their own; null if there is none.
-  virtual void* native_handle() const noexcept { return nullptr; }
+  virtual void* native_handle() noexcept { return nullptr; }
 };
 
 /// One accelerator. It is never destroyed, and all functions are thread-safe.

@@ -5,6 +5,7 @@
 #include "base/floating_point_mode.hpp"
 #include "base/ref.hpp"
 #include "device/completion.hpp"
+#include "device/data_loss.hpp"
 #include "device/work.hpp"
 
 #include <boost/container/small_vector.hpp>
@@ -87,11 +88,13 @@ class operation {
   /// Belongs to the stream from `submit` on.
   struct stream_hook {
     operation* next = nullptr;
-    std::uint64_t sequence = 0;      ///< Counts the stream's operations from 1.
-    ticks due = 0;                   ///< When it may start, in a stream that delays its operations.
-    void* event = nullptr;           ///< What a driver's other streams wait for, while it is in flight.
-    atomic<bool> is_issued = false;  ///< A driver has it, and can order others behind it.
-    bool loses_data = false;         ///< Once it is issued: it will fail with a `data_loss`.
+    std::uint64_t sequence = 0;  ///< Counts the stream's operations from 1.
+    ticks due = 0;               ///< When it may start, in a stream that delays its operations.
+
+    /// The GPU whose driver has it and can order other work behind it; null until then.
+    atomic<const device*> issued_to = nullptr;
+    void* event = nullptr;                  ///< What that work waits for. Null again once it has completed.
+    data_state output = data_state::sound;  ///< The state of what it writes, as known when it was issued.
   } in_stream;
 
  protected:

@@ -109,7 +109,7 @@ TEST(peers, copies_are_right_without_access) {
     stand_in::fail_call("hipDeviceEnablePeerAccess", hipErrorUnknown);
     for (const char* const mover : peer_pairs[1]) expect_pointer_copy(peer_pairs[1], mover);
     expect_block_to_move(peer_pairs[1], directly);
-    EXPECT_EQ(stand_in::bytes_staged_between_gpus(), bytes + 24) << "on AMD, hc stages them itself";
+    EXPECT_EQ(stand_in::bytes_staged_between_gpus(), bytes) << "hc itself stages rows, and all copies on AMD";
     EXPECT_EQ(stand_in::calls_of("hipDeviceEnablePeerAccess"), 1U);
     EXPECT_TRUE(hc::accelerator("hip:1").get_peers().empty());
   });

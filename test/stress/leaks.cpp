@@ -62,7 +62,7 @@ void require_no_driver_objects() {
   }
   require(stand_in::live_events() <= 2 * clocks, "an event has leaked");
   await("memory of the driver has leaked",
-        [] { return stand_in::live_bytes() % hip::staging_pool::buffer_bytes == 0; });
+        [] { return stand_in::live_bytes() % hip::staging_pool::block_bytes == 0; });
 
   // Only transfer queues keep no timestamps here.
   const auto is_lane = [](const ref<queue>& each) {

@@ -1,4 +1,4 @@
-// The half of `hip_stream` that finds out which commands the GPU has completed, and finishes them.
+// The part of `hip_stream` that finds out which commands the GPU has completed, and finishes them.
 #include "backends/hip/hip_device.hpp"
 #include "backends/hip/hip_stream.hpp"
 #include "backends/hip/status.hpp"
@@ -28,9 +28,9 @@ ref<completion> hip_stream::help(operation& awaited) {
   for (ticks quiet_since = now(); !awaited.done().is_ready();) {
     progress made = poll();
     if (awaited.done().is_ready()) break;
-    if (made.blocker) return std::move(made.blocker);
+    if (made.blocker && made.stopped_at <= awaited.in_stream.sequence) return std::move(made.blocker);
     const ticks time = now();
-    if (made.has_finished) quiet_since = time;
+    if (made.has_advanced) quiet_since = time;
     if (time - quiet_since < eager_polling) {
       sched_yield();
     } else {
@@ -42,7 +42,7 @@ ref<completion> hip_stream::help(operation& awaited) {
 
 bool hip_stream::has_ended(std::size_t position) {
   std::unique_lock guard(mutex_);
-  hipEvent_t end = flights_[position].end;
+  hipEvent_t end = entries_[position].end;
   guard.unlock();
   return end == nullptr || has_completed(end);
 }
@@ -66,14 +66,14 @@ void hip_stream::count_completed() {
   }
 }
 
-/// Synchronises with the last kernel among the completed flights from `first` on. It has ended, so the call
+/// Synchronises with the last kernel among the completed entries from `first` on. It has ended, so the call
 /// waits for nothing, and only makes the driver print.
 void hip_stream::print_kernel_text(std::size_t first) {
   if (first == completed_ || !device_.traits().printf_needs_synchronize || device_.fault()) return;
   hipEvent_t end = nullptr;
   std::unique_lock guard(mutex_);
   for (std::size_t position = completed_; position > first && end == nullptr; --position) {
-    const flight& each = flights_[position - 1];
+    const entry& each = entries_[position - 1];
     const work& task = each.work->task();
     if (std::holds_alternative<launch_work>(task) || std::holds_alternative<routine_work>(task))
       end = each.end;
@@ -88,17 +88,16 @@ hip_stream::progress hip_stream::poll() noexcept {
   const driver_call in_progress;
   if (is_polled_.exchange(true, std::memory_order_acquire)) return made;
   std::unique_lock look(mutex_);
-  const bool is_idle = flights_.empty();
-  const bool has_unissued = issued_ < flights_.size();
+  const bool is_idle = entries_.empty();
+  const bool has_unissued = issued_ < entries_.size();
   look.unlock();
   if (is_idle) {
     is_polled_.store(false, std::memory_order_release);
     return made;
   }
   // Not for one that is being issued right now: the poll would wait for the driver's launch.
-  if (has_unissued && issue_mutex_.try_lock()) {
-    issue_mutex_.unlock();
-    made.blocker = issue_due();
+  if (has_unissued) {
+    if (const std::unique_lock in_turn(issue_mutex_, std::try_to_lock); in_turn) made = issue_due();
   }
   std::optional<device_scope> current;
   try {
@@ -112,8 +111,9 @@ hip_stream::progress hip_stream::poll() noexcept {
 
   for (; completed_ > 0; --completed_) {
     std::unique_lock guard(mutex_);
-    flight& first = flights_.front();
+    entry& first = entries_.front();
     if (completion* const blocker = first.work->blocker()) {
+      made.stopped_at = first.work->in_stream.sequence;
       made.blocker = ref<completion>(blocker);
       break;
     }
@@ -121,7 +121,7 @@ hip_stream::progress hip_stream::poll() noexcept {
     guard.unlock();
     if (!has_migrated(first)) break;
     finish_first(first);
-    made.has_finished = true;
+    made.has_advanced = true;
   }
   is_polled_.store(false, std::memory_order_release);
   return made;
@@ -129,24 +129,25 @@ hip_stream::progress hip_stream::poll() noexcept {
 
 /// Starts a prefetch that the stream has reached, and tells whether it is over. Later commands do not wait
 /// for it on the GPU, which is safe because a migration changes no data.
-bool hip_stream::has_migrated(flight& first) noexcept try {
+bool hip_stream::has_migrated(entry& first) noexcept try {
   if (device_.fault()) return true;
-  if (std::exchange(first.owes_prefetch, false))
+  if (std::exchange(first.state, phase::issued) == phase::owing_prefetch)
     first.migration = device_.prefetches().start(std::get<prefetch_work>(first.work->task()));
   if (!first.migration.valid()) return true;
   if (first.migration.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
   first.migration.get();
   return true;
-} catch (const driver_error& error) {
-  first.failed = failure_of(*first.work, error);
-  return true;
 } catch (...) {
-  first.failed = std::current_exception();
+  refuse(first);
   return true;
 }
 
-time_span hip_stream::measure(flight& first, hipEvent_t end, bool is_last) noexcept {
+time_span hip_stream::measure(entry& first, hipEvent_t end, bool is_last) noexcept {
   const operation& timed = *first.work;
+  if (first.host_task_times.end != 0) {
+    last_end_ = first.host_task_times.end;
+    return first.host_task_times;
+  }
   const ticks present = now();
   if (end == nullptr || device_.fault() || !timed.are_times_wanted()) return {present, present};
   try {
@@ -162,12 +163,12 @@ time_span hip_stream::measure(flight& first, hipEvent_t end, bool is_last) noexc
   }
 }
 
-void hip_stream::finish_first(flight& first) noexcept {
+void hip_stream::finish_first(entry& first) noexcept {
   const auto work = ref<operation>::adopt(first.work);
   std::unique_lock guard(mutex_);
-  // From here on, only a command that is in flight already can begin at this event.
+  // From here on, only a command that is submitted already can begin at this event.
   hipEvent_t end = std::exchange(first.end, nullptr);
-  const bool is_last = flights_.size() == 1;
+  const bool is_last = entries_.size() == 1;
   guard.unlock();
   const time_span times = work->is_timed() ? measure(first, end, is_last) : time_span();
 
@@ -175,6 +176,7 @@ void hip_stream::finish_first(flight& first) noexcept {
   if (const std::exception_ptr fault = device_.fault()) {
     first.failed = fault;
   } else {
+    first.steps.release_events(device_);
     device_.opening_events().give_back(first.begin);
     device_.events(true).give_back(std::exchange(previous_end_, nullptr));
     if (work->is_timed() && !is_last) {
@@ -183,20 +185,18 @@ void hip_stream::finish_first(flight& first) noexcept {
       device_.events(work->is_timed()).give_back(end);
     }
   }
-  if (!first.failed && !first.is_left_out) first.failed = conclude(work->task());
+  if (!first.failed && work->in_stream.output != data_state::lost) first.failed = conclude(work->task());
   work->finish(times, first.failed);
-  // Garbage stays counted, since commands in flight may have passed it on.
-  if (first.has_unproven_input && !work->done().has_lost_data()) device_.unproven_inputs().fetch_sub(1);
 
   guard.lock();
-  flights_.pop_front();
+  entries_.pop_front();
   --issued_;
-  if (flights_.empty()) idle_since_ = now();
+  if (entries_.empty()) idle_since_ = now();
 }
 
 bool hip_stream::leave_monitor_if_idle(ticks time) noexcept {
   const std::lock_guard guard(mutex_);
-  is_monitored_ = !flights_.empty() || idle_since_ > time;
+  is_monitored_ = !entries_.empty() || idle_since_ > time;
   return !is_monitored_;
 }
 

@@ -14,6 +14,7 @@ using hipStreamCaptureMode = cudaStreamCaptureMode;
 using hipMemoryAdvise = cudaMemoryAdvise;
 using hipDeviceProp_t = cudaDeviceProp;
 using hipFuncAttributes = cudaFuncAttributes;
+using hipMemcpy3DParms = cudaMemcpy3DParms;
 using hipPointerAttribute_t = cudaPointerAttributes;
 
 inline constexpr auto hipSuccess = cudaSuccess;
@@ -69,6 +70,7 @@ inline constexpr auto& hipFree = cudaFree;
 inline constexpr auto& hipHostFree = cudaFreeHost;
 inline constexpr auto& hipMemcpyAsync = cudaMemcpyAsync;
 inline constexpr auto& hipMemcpy2DAsync = cudaMemcpy2DAsync;
+inline constexpr auto& hipMemcpy3DAsync = cudaMemcpy3DAsync;
 inline constexpr auto& hipMemcpyPeerAsync = cudaMemcpyPeerAsync;
 inline constexpr auto& hipHostRegister = cudaHostRegister;
 inline constexpr auto& hipHostUnregister = cudaHostUnregister;

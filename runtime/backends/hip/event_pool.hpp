@@ -13,6 +13,15 @@ class event_pool {
  public:
   explicit event_pool(unsigned flags) noexcept : flags_(flags) {}
 
+  /// Records an idle event, or a new one, in the stream.
+  hipEvent_t record(hipStream_t stream) {
+    hipEvent_t event = take();
+    const hipError_t status = handled(hipEventRecord(event, stream));
+    if (status != hipSuccess) give_back(event);
+    check(status, "hipEventRecord");
+    return event;
+  }
+
   hipEvent_t take() {
     {
       const std::lock_guard guard(mutex_);

@@ -52,6 +52,7 @@ class hip_device final : public device {
   peer_access& peers() noexcept { return peers_; }
   prefetcher& prefetches() noexcept { return prefetches_; }
   void watch(hip_stream& busy) noexcept { monitor_->watch(busy); }
+  void wake_monitor() noexcept { monitor_->wake(); }
 
   /// The error of every command that was unfinished at the first fault, or comes after it; else null.
   std::exception_ptr fault() const noexcept {
@@ -59,11 +60,9 @@ class hip_device final : public device {
   }
   void report_fault(const driver_error& cause) noexcept;
 
-  /// Holds off a fault's report, after which the memory of failed commands may be gone.
+  /// For a stream callback: holds off the report of a fault, after which the memory of failed commands may be
+  /// freed.
   std::shared_lock<std::shared_mutex> delay_fault() noexcept { return std::shared_lock(fault_mutex_); }
-
-  /// Counts the commands that took a view from unfinished work of another GPU, until it is known to be sound.
-  atomic<std::int64_t>& unproven_inputs() noexcept { return unproven_inputs_; }
 
  private:
   struct kernel_record : kernel_needs {
@@ -103,7 +102,6 @@ class hip_device final : public device {
   std::shared_mutex fault_mutex_;
   atomic<bool> has_faulted_ = false;
   std::exception_ptr fault_;
-  atomic<std::int64_t> unproven_inputs_ = 0;
 };
 
 }  // namespace hc::detail::hip

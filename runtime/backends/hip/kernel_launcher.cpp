@@ -6,32 +6,8 @@
 #include "device/routine_steps.hpp"
 
 #include <algorithm>
-#include <memory>
 
 namespace hc::detail::hip {
-namespace {
-
-struct host_step {
-  hip_device& device;
-  routine_work task;
-  bool is_upload;
-};
-
-/// Runs on the driver's thread, so it makes no driver call.
-void run_host_step(hipStream_t /*stream*/, hipError_t status, void* argument) {
-  const std::unique_ptr<host_step> step(static_cast<host_step*>(argument));
-  const auto memory_is_alive = step->device.delay_fault();
-  if (status != hipSuccess || step->device.fault()) return;
-  step->is_upload ? step->task.state->gather(step->task.body) : step->task.state->scatter(step->task.body);
-}
-
-void add_host_step(hipStream_t stream, const host_step& step) {
-  auto owned = std::make_unique<host_step>(step);
-  hip::check(hipStreamAddCallback(stream, run_host_step, owned.get(), 0), "hipStreamAddCallback");
-  [[maybe_unused]] const host_step* const now_the_callbacks = owned.release();
-}
-
-}  // namespace
 
 void kernel_launcher::launch(const void* kernel, void* body, const launch_shape& shape,
                              const grid_part& share) {
@@ -52,6 +28,17 @@ void kernel_launcher::check(int status, const char* call) {
   hip::check(static_cast<hipError_t>(status), call);
 }
 
+void kernel_launcher::add_steps(const routine_work& task, step_list& steps) const {
+  const std::vector<staging_plan::range>& ranges = task.state->staging().ranges();
+  if (std::ranges::any_of(ranges, &staging_plan::range::uploads))
+    steps.add_ordered_host_step(step_list::unknown_bytes, [task] { task.state->gather(task.body); });
+  steps.add_driver_calls([&owner = device_, native = static_cast<hipStream_t>(stream), task] {
+    kernel_launcher(owner, native).enqueue(task);
+  });
+  if (std::ranges::any_of(ranges, &staging_plan::range::downloads))
+    steps.add_ordered_host_step(step_list::unknown_bytes, [task] { task.state->scatter(task.body); });
+}
+
 void kernel_launcher::enqueue(const routine_work& task) {
   copy_staged(task, true);
   call_library(device_.ordinal(), [&] { task.state->enqueue(task.body, *this); });
@@ -59,22 +46,15 @@ void kernel_launcher::enqueue(const routine_work& task) {
 }
 
 void kernel_launcher::copy_staged(const routine_work& task, bool is_upload) {
-  const auto moves = [&](const staging_plan::range& each) {
-    return is_upload ? each.uploads : each.downloads;
-  };
-  const std::vector<staging_plan::range>& ranges = task.state->staging().ranges();
-  if (std::ranges::none_of(ranges, moves)) return;
   auto* const native = static_cast<hipStream_t>(stream);
-  if (is_upload) add_host_step(native, {device_, task, true});
-  for (const staging_plan::range& each : ranges) {
-    if (!moves(each)) continue;
+  for (const staging_plan::range& each : task.state->staging().ranges()) {
+    if (!(is_upload ? each.uploads : each.downloads)) continue;
     std::byte* const on_host = task.state->pinned() + each.offset;
     std::byte* const on_device = task.state->staged_on_device() + each.offset;
     hip::check(hipMemcpyAsync(is_upload ? on_device : on_host, is_upload ? on_host : on_device, each.bytes,
                               hipMemcpyDefault, native),
                "hipMemcpyAsync");
   }
-  if (!is_upload) add_host_step(native, {device_, task, false});
 }
 
 }  // namespace hc::detail::hip

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/hip/api.hpp"
+#include "backends/hip/step_list.hpp"
 #include "device/work.hpp"
 
 #include <hc/detail/abi/routine.hpp>
@@ -21,10 +22,11 @@ class kernel_launcher final : public gpu_lane {
   void launch(const void* kernel, void* body, const launch_shape& shape, const grid_part& share);
   void check(int status, const char* call) override;
 
-  /// Staged ranges pass through pinned memory in stream callbacks, so that they keep the queue's order.
-  void enqueue(const routine_work& task);
+  /// Adds the steps of a routine. The host gathers and scatters its staged ranges in the stream's order.
+  void add_steps(const routine_work& task, step_list& steps) const;
 
  private:
+  void enqueue(const routine_work& task);
   void copy_staged(const routine_work& task, bool is_upload);
 
   hip_device& device_;

@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace hc::detail::hip {
 namespace {
@@ -30,7 +31,14 @@ monitor::monitor(int ordinal) {
 void monitor::watch(hip_stream& busy) noexcept {
   const std::lock_guard guard(mutex_);
   arrivals_.emplace_back(&busy);
-  has_arrivals_.notify_one();
+  is_woken_ = true;
+  has_news_.notify_one();
+}
+
+void monitor::wake() noexcept {
+  const std::lock_guard guard(mutex_);
+  is_woken_ = true;
+  has_news_.notify_one();
 }
 
 void monitor::run() noexcept {
@@ -38,28 +46,27 @@ void monitor::run() noexcept {
   for (ticks last_progress = now();;) {
     {
       std::unique_lock guard(mutex_);
-      const auto has_arrivals = [this] { return !arrivals_.empty(); };
+      const auto is_woken = [this] { return is_woken_; };
       if (streams.empty()) {
-        has_arrivals_.wait(guard, has_arrivals);
+        has_news_.wait(guard, is_woken);
       } else {
-        has_arrivals_.wait_for(guard, std::chrono::nanoseconds(pause_after(now() - last_progress)),
-                               has_arrivals);
+        has_news_.wait_for(guard, std::chrono::nanoseconds(pause_after(now() - last_progress)), is_woken);
       }
-      if (has_arrivals()) last_progress = now();
+      if (std::exchange(is_woken_, false)) last_progress = now();
       std::ranges::move(arrivals_, std::back_inserter(streams));
       arrivals_.clear();
     }
-    // One stream's command may have been waiting for another's to be finished.
+    // One stream's command may have been waiting for another's to be issued or finished.
     for (bool again = true; again;) {
-      bool has_finished = false;
+      bool has_advanced = false;
       bool is_blocked = false;
       for (const ref<hip_stream>& each : streams) {
         const hip_stream::progress made = each->poll();
-        has_finished = has_finished || made.has_finished;
+        has_advanced = has_advanced || made.has_advanced;
         is_blocked = is_blocked || made.blocker;
       }
-      if (has_finished) last_progress = now();
-      again = has_finished && is_blocked;
+      if (has_advanced) last_progress = now();
+      again = has_advanced && is_blocked;
     }
     const ticks idle_before = now() - linger;
     std::erase_if(streams,

@@ -1,4 +1,4 @@
-// Finishes a GPU's commands when nobody waits for them.
+// Keeps a GPU's streams going when nobody waits for them.
 #pragma once
 
 #include "base/os.hpp"
@@ -22,11 +22,15 @@ class monitor {
   /// Polls the stream until it has been idle for a while.
   void watch(hip_stream& busy) noexcept;
 
+  /// Has it poll now, because a stream may be able to go on.
+  void wake() noexcept;
+
  private:
   void run() noexcept;
 
   std::mutex mutex_;
-  std::condition_variable has_arrivals_;
+  std::condition_variable has_news_;
+  bool is_woken_ = false;
   std::vector<ref<hip_stream>> arrivals_;
 };
 

@@ -4,8 +4,6 @@
 #include "backends/hip/api.hpp"
 #include "device/work.hpp"
 
-#include <condition_variable>
-#include <deque>
 #include <future>
 #include <mutex>
 
@@ -14,8 +12,8 @@ namespace hc::detail::hip {
 /// Queues a prefetch between the host and a GPU, which must be current. Errors are `driver_error`.
 void prefetch_async(const prefetch_work& hint, int ordinal, hipStream_t stream);
 
-/// Makes the blocking call on a thread and a stream of its own, which it starts at the first prefetch. That
-/// stream holds no other work, so a call lasts only as long as the migration. Thread-safe.
+/// Makes the blocking call on a host thread and on a stream of its own, which it opens at the first prefetch.
+/// That stream holds no other work, so a call lasts only as long as the migration. Thread-safe.
 class prefetcher {
  public:
   explicit prefetcher(int ordinal) noexcept : ordinal_(ordinal) {}
@@ -25,16 +23,11 @@ class prefetcher {
   std::future<void> start(const prefetch_work& hint);
 
  private:
-  void run() noexcept;
   void migrate(const prefetch_work& hint);
 
   const int ordinal_;
-  hipStream_t stream_ = nullptr;  ///< Belongs to the thread.
-
-  std::mutex mutex_;
-  std::condition_variable has_requests_;
-  std::deque<std::packaged_task<void()>> requests_;
-  bool has_thread_ = false;
+  std::mutex mutex_;  ///< Held for a whole migration.
+  hipStream_t stream_ = nullptr;
 };
 
 }  // namespace hc::detail::hip

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "backends/hip/api.hpp"
+#include "backends/hip/stager.hpp"
+#include "backends/hip/step_list.hpp"
 #include "device/work.hpp"
 
-#include <cstddef>
-#include <mutex>
-#include <vector>
+#include <span>
 
 namespace hc::detail::hip {
 
@@ -22,31 +22,15 @@ struct location {
 /// Asks the driver, so memory that the user got from it counts too.
 location locate(const void* pointer);
 
-/// Pinned buffers that streams borrow. They are never freed, since that would wait for the whole device.
-class staging_pool {
- public:
-  static constexpr std::size_t buffer_bytes = std::size_t{4} << 20;
-
-  void* take();
-  void give_back(void* buffer) noexcept;
-
- private:
-  std::mutex mutex_;
-  std::vector<void*> idle_;
-};
-
-/// The driver's asynchronous copies block on pageable memory and within host memory. So the host's part is a
-/// stream callback, and pageable data passes through a pinned buffer. Not thread-safe; the device must be
-/// current. Errors are `driver_error`.
+/// Chooses how each transfer is done. The driver's asynchronous copies block on pageable memory and within
+/// host memory, so those become steps for the caller to take. All others are queued at once. Not thread-safe;
+/// the device must be current. Errors are `driver_error`.
 class transfers {
  public:
-  transfers(hip_device& owner, hipStream_t stream) noexcept : device_(owner), stream_(stream) {}
-  transfers(const transfers&) = delete;
-  transfers& operator=(const transfers&) = delete;
-  ~transfers();
+  transfers(hip_device& owner, hipStream_t stream) noexcept;
 
-  void enqueue(const copy_work& copy);
-  void enqueue(const fill_work& fill);
+  void enqueue(std::span<const copy_work> copies, step_list& steps);
+  void enqueue(const fill_work& fill, step_list& steps);
   void enqueue(const discard_work& unwanted);
 
   /// False if the driver would block. The caller then gives the hint to the device's `prefetcher` when the
@@ -55,16 +39,12 @@ class transfers {
 
  private:
   bool is_host_memory(residence place) const noexcept;
-  void stage(const copy_work& copy, residence from, residence to);
-  void stage_part(const copy_work& part, residence from, residence to);
-  void fill_by_doubling(const fill_work& fill);
-  void copy_on_device(const copy_work& copy);
+  void fill_by_doubling(const fill_work& fill, step_list& steps);
   void copy_between_gpus(const copy_work& copy, int from, int to);
-  void run_on_host(const work& step);
 
   hip_device& device_;
   hipStream_t stream_;
-  void* staging_ = nullptr;
+  stager stager_;
 };
 
 }  // namespace hc::detail::hip

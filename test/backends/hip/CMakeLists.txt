@@ -11,13 +11,15 @@ set(stand_in_prelude "HC_DETAIL_PRELUDE=<kernel_prelude.hpp>")
 
 # The suite and the tests of internals, on it.
 list(TRANSFORM kernel_sources PREPEND ../../)
-list(APPEND kernel_sources cost_test.cpp routine_test.cpp)
+list(APPEND kernel_sources cost_test.cpp host_task_test.cpp routine_test.cpp)
 add_executable(hc_stand_in_tests
   ${kernel_sources}
   ../../base/settings_test.cpp
   ../../backends/cpu/pieces_test.cpp
   grid_split_test.cpp
   hip_test.cpp
+  host_step_test.cpp
+  strided_copy_test.cpp
   transfer_test.cpp)
 target_include_directories(hc_stand_in_tests PRIVATE stand_in)
 target_link_libraries(hc_stand_in_tests PRIVATE hc_test_objects hc_runtime_tests hc_test_support hc_runtime_objects

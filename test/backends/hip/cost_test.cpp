@@ -8,19 +8,6 @@
 namespace test {
 namespace {
 
-/// A held queue with timestamps whose native handle hc has not given out.
-struct private_queue {
-  explicit private_queue(const char* name) : view(queue_on(name)), stream(stand_in::newest_stream()) {
-    stand_in::hold(stream);
-  }
-  private_queue(const private_queue&) = delete;
-  private_queue& operator=(const private_queue&) = delete;
-  ~private_queue() { stand_in::resume(stream); }
-
-  hc::accelerator_view view;
-  void* stream;
-};
-
 constexpr const char* record = "hipEventRecord";
 constexpr const char* launch = "hipLaunchKernel";
 

@@ -324,6 +324,8 @@ std::string use_everything() {
     const hc::accelerator_view first = queues.emplace_back(gpu.create_view());
     const hc::accelerator_view second = queues.emplace_back(gpu.create_view());
     stand_in::hold(first.native_handle());
+    // With the native handle given out, the last copy ends in a stream callback.
+    static_cast<void>(second.native_handle());
     const hc::completion_future started = first.prefetch(allocations[0], sizeof(int));
     const hc::completion_future last = started.then_fill(second, allocations[1], 0, 1)
                                            .then(count_items, grid_on(first, 7), allocations[1])

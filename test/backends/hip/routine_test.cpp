@@ -34,19 +34,32 @@ TEST(hip, an_algorithm_waits_on_the_device_and_shares_its_queues_scratch_memory)
 }
 
 TEST(hip, an_error_at_any_step_of_an_algorithm_fails_it_and_leaves_the_container) {
-  const hc::execution_policy policy = hc::par.on(queue_on("hip:0"));
-  const std::vector<std::pair<const char*, int>> steps = {
-      {"hipStreamAddCallback", 0}, {"hipMemcpyAsync", 0}, {"hipStreamAddCallback", 1},
-      {"hipLaunchKernel", 0},      {"hipMemcpyAsync", 1}, {"hipStreamAddCallback", 2}};
+  const hc::accelerator_view queue = queue_on("hip:0");
+  const hc::execution_policy policy = hc::par.on(queue);
   std::vector<int> numbers = {3, 1, 2};
-  for (const auto& [call, skipped] : steps) {
+  const auto expect_failure = [&](const char* call, int skipped) {
     stand_in::fail_call(call, hipErrorUnknown, skipped);
     EXPECT_ERROR(hc::runtime_exception, hc::sort(policy, numbers.begin(), numbers.end()).get(),
                  "sort on hip:0", "hipErrorUnknown");
     EXPECT_EQ(numbers, (std::vector{3, 1, 2})) << call;
+  };
+  for (const bool has_handle : {false, true}) {
+    if (has_handle) static_cast<void>(queue.native_handle());
+    expect_failure("hipLaunchKernel", 0);
+    for (const int skipped : {0, 1}) expect_failure("hipMemcpyAsync", skipped);
+    for (const int skipped : {0, 1, 2})
+      expect_failure(has_handle ? "hipStreamAddCallback" : "hipEventRecord", skipped);
   }
   hc::sort(policy, numbers.begin(), numbers.end()).get();
   EXPECT_EQ(numbers, (std::vector{1, 2, 3}));
+}
+
+TEST(hip, an_algorithm_stages_a_container_without_callbacks) {
+  std::vector<int> numbers = {3, 1, 2};
+  const std::size_t before = stand_in::calls_of("hipStreamAddCallback");
+  hc::sort(hc::par.on(queue_on("hip:0")), numbers.begin(), numbers.end()).get();
+  EXPECT_EQ(numbers, (std::vector{1, 2, 3}));
+  EXPECT_EQ(stand_in::calls_of("hipStreamAddCallback"), before);
 }
 
 TEST(hip, an_algorithm_neither_takes_nor_erases_an_error_that_the_user_has_not_read) {

@@ -67,20 +67,35 @@ void require_migratable(const api_call& call, const void* memory, std::size_t by
                "the device has no concurrent managed access");
 }
 
-struct rectangle {
+struct box {
   void* to;
   std::size_t to_pitch;
   const void* from;
   std::size_t from_pitch;
   std::size_t width;
   std::size_t height;
+  std::size_t depth = 1;
+  std::size_t to_plane_pitch = 0;
+  std::size_t from_plane_pitch = 0;
 };
 
-hipError_t copy(const api_call& call, const rectangle& area, hipStream_t stream, bool may_stage = false) {
+void copy_now(const box& area) {
+  for (std::size_t plane = 0; plane < area.depth; ++plane) {
+    auto* const to = static_cast<char*>(area.to) + plane * area.to_plane_pitch;
+    const auto* const from = static_cast<const char*>(area.from) + plane * area.from_plane_pitch;
+    for (std::size_t row = 0; row < area.height; ++row)
+      std::memcpy(to + row * area.to_pitch, from + row * area.from_pitch, area.width);
+  }
+}
+
+hipError_t copy(const api_call& call, const box& area, hipStream_t stream, bool may_stage = false) {
   call.require(area.width <= area.to_pitch && area.width <= area.from_pitch,
                "a pitch is less than the width");
-  const hipMemoryType source = type_of(call, area.from, (area.height - 1) * area.from_pitch + area.width);
-  const hipMemoryType target = type_of(call, area.to, (area.height - 1) * area.to_pitch + area.width);
+  const auto span = [&](std::size_t pitch, std::size_t plane_pitch) {
+    return (area.depth - 1) * plane_pitch + (area.height - 1) * pitch + area.width;
+  };
+  const hipMemoryType source = type_of(call, area.from, span(area.from_pitch, area.from_plane_pitch));
+  const hipMemoryType target = type_of(call, area.to, span(area.to_pitch, area.to_plane_pitch));
   call.require(source != hipMemoryTypeUnregistered && target != hipMemoryTypeUnregistered,
                "a copy with pageable memory may block");
   call.require(source != hipMemoryTypeHost || target != hipMemoryTypeHost, "a copy within the host blocks");
@@ -91,15 +106,9 @@ hipError_t copy(const api_call& call, const rectangle& area, hipStream_t stream,
   if (giver >= 0 && taker >= 0 && giver != taker && !(is_reachable(giver) && is_reachable(taker))) {
     call.require(may_stage, "without peer access, only a peer copy is sure to pass between GPUs");
     call.require(!is_amd(), "without peer access, AMD's copy between GPUs blocks");
-    driver().bytes_staged_between_gpus += area.width * area.height;
+    driver().bytes_staged_between_gpus += area.width * area.height * area.depth;
   }
-  return call.enqueue(stream, {.run = [area] {
-                        for (std::size_t row = 0; row < area.height; ++row) {
-                          std::memcpy(static_cast<char*>(area.to) + row * area.to_pitch,
-                                      static_cast<const char*>(area.from) + row * area.from_pitch,
-                                      area.width);
-                        }
-                      }});
+  return call.enqueue(stream, {.run = [area] { copy_now(area); }});
 }
 
 template <class Word>
@@ -165,6 +174,24 @@ hipError_t hipMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, st
   api_call call(__func__);
   return call.perform(
       [&] { return stand_in::copy(call, {to, to_pitch, from, from_pitch, width, height}, stream); });
+}
+
+hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* copy, hipStream_t stream) {
+  api_call call(__func__);
+  return call.perform([&] {
+    const hipPitchedPtr& from = copy->srcPtr;
+    const hipPitchedPtr& to = copy->dstPtr;
+    const hipExtent& size = copy->extent;
+    call.require(copy->kind == hipMemcpyDefault, "the direction is not taken from the pointers");
+    for (const hipPitchedPtr& each : {from, to}) {
+      call.require(each.xsize <= each.pitch && each.pitch < INT32_MAX, "a pitch is out of range");
+      call.require(size.height <= each.ysize, "a plane has fewer rows than the copy");
+    }
+    return stand_in::copy(call,
+                          {to.ptr, to.pitch, from.ptr, from.pitch, size.width, size.height, size.depth,
+                           to.pitch * to.ysize, from.pitch * from.ysize},
+                          stream);
+  });
 }
 
 hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, std::size_t bytes,

@@ -92,6 +92,22 @@ struct hipPointerAttribute_t {
   int isManaged;
 };
 
+struct hipPitchedPtr {
+  void* ptr;
+  std::size_t pitch, xsize, ysize;
+};
+
+struct hipExtent {
+  std::size_t width, height, depth;
+};
+
+struct hipMemcpy3DParms {
+  hipPitchedPtr srcPtr;
+  hipPitchedPtr dstPtr;
+  hipExtent extent;
+  hipMemcpyKind kind;
+};
+
 hipError_t hipGetLastError();
 hipError_t hipPeekAtLastError();
 const char* hipGetErrorName(hipError_t status);
@@ -131,6 +147,7 @@ hipError_t hipMemcpyAsync(void* to, const void* from, std::size_t bytes, hipMemc
                           hipStream_t stream);
 hipError_t hipMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
                             std::size_t width, std::size_t height, hipMemcpyKind kind, hipStream_t stream);
+hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* copy, hipStream_t stream);
 hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device, std::size_t bytes,
                               hipStream_t stream);
 hipError_t hipMemAdvise(const void* memory, std::size_t bytes, hipMemoryAdvise use, int device);
