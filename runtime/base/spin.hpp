@@ -44,7 +44,7 @@ class spinner {
   unsigned pauses_ = 0;
 };
 
-/// Guards a few instructions that neither block nor call user code.
+/// Guards short work that neither blocks nor calls user code.
 class spin_lock {
  public:
   void lock() noexcept {

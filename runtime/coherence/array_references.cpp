@@ -21,17 +21,22 @@ constexpr std::uintptr_t owner_bytes = 2048;
 
 constinit std::atomic<bool> is_allowed = false;
 
-struct live_arrays {
-  std::mutex mutex;
+/// The live arrays by their addresses. They are spread over many shards, and a launch locks only those that
+/// hold an array and that one of its words points near.
+struct shard {
+  atomic<bool> has_arrays = false;
+  spin_lock lock;
   std::map<std::uintptr_t, storage*> by_address;
 
-  static live_arrays& instance() {
-    static live_arrays& all = *new live_arrays;
-    return all;
+  static shard& of(std::uintptr_t address) {
+    // A prime, so that the stacks of different threads, which lie a power of two apart, get different shards.
+    constexpr std::size_t count = 1021;
+    static auto& all = *new std::array<shard, count>;
+    return all[address / owner_bytes % count];
   }
 };
 
-void lend(storage& data, device& target, std::unique_ptr<view_uses>& uses) {
+void add_array(storage& data, device& target, std::unique_ptr<view_uses>& uses) {
   if (target.info().is_gpu) {
     throw unsupported_feature(
         text("launch on ", target.info().name,
@@ -45,7 +50,7 @@ void lend(storage& data, device& target, std::unique_ptr<view_uses>& uses) {
              "capture an array_view of it"));
   }
   if (!uses) uses = std::make_unique<view_uses>();
-  uses->add_loan(data, place_for(target));
+  uses->add_array_reference(data, place_for(target));
 }
 
 }  // namespace
@@ -59,17 +64,18 @@ bool are_array_references_allowed() noexcept { return is_allowed.load(std::memor
 
 void add_referenced_arrays(std::span<const std::byte> kernel, device& target,
                            std::unique_ptr<view_uses>& uses) {
-  live_arrays& arrays = live_arrays::instance();
-  const std::lock_guard guard(arrays.mutex);
-  for (; kernel.size() >= sizeof(std::uintptr_t) && !arrays.by_address.empty();
-       kernel = kernel.subspan(sizeof(std::uintptr_t))) {
+  for (; kernel.size() >= sizeof(std::uintptr_t); kernel = kernel.subspan(sizeof(std::uintptr_t))) {
     std::uintptr_t word = 0;
     std::memcpy(&word, kernel.data(), sizeof(word));
-    for (auto next = arrays.by_address.lower_bound(word);
-         next != arrays.by_address.end() && next->first - word < owner_bytes; ++next) {
-      storage& data = *next->second;
-      if (next->first == word || (!target.info().is_gpu && &data.home->accelerator() == &target))
-        lend(data, target, uses);
+    for (shard* const near : {&shard::of(word), &shard::of(word + owner_bytes)}) {
+      if (!near->has_arrays.load(std::memory_order_relaxed)) continue;
+      const std::lock_guard guard(near->lock);
+      for (auto next = near->by_address.lower_bound(word);
+           next != near->by_address.end() && next->first - word < owner_bytes; ++next) {
+        storage& data = *next->second;
+        if (next->first == word || (!target.info().is_gpu && &data.home->accelerator() == &target))
+          add_array(data, target, uses);
+      }
     }
   }
 }
@@ -77,22 +83,28 @@ void add_referenced_arrays(std::span<const std::byte> kernel, device& target,
 void array_loan::offer(const view_link& link) noexcept {
   if (!are_array_references_allowed() || !link.is_tracked() || is_locked_out()) return;
   record_ = link.record;
-  const std::lock_guard guard(live_arrays::instance().mutex);
-  live_arrays::instance().by_address[reinterpret_cast<std::uintptr_t>(array_)] = &storage::of(record_);
+  const auto address = reinterpret_cast<std::uintptr_t>(array_);
+  shard& own = shard::of(address);
+  const std::lock_guard guard(own.lock);
+  own.by_address[address] = &storage::of(record_);
+  own.has_arrays.store(true, std::memory_order_relaxed);
 }
 
 void array_loan::recall() noexcept {
   if (record_ == view_link::bare || is_locked_out()) return;
   storage& data = storage::of(std::exchange(record_, view_link::bare));
   {
-    const std::lock_guard guard(live_arrays::instance().mutex);
-    live_arrays::instance().by_address.erase(reinterpret_cast<std::uintptr_t>(array_));
+    const auto address = reinterpret_cast<std::uintptr_t>(array_);
+    shard& own = shard::of(address);
+    const std::lock_guard guard(own.lock);
+    own.by_address.erase(address);
+    own.has_arrays.store(!own.by_address.empty(), std::memory_order_relaxed);
   }
   if (this_thread_views.in_kernel || this_thread_context.in_bookkeeping) return;
-  std::unique_lock guard(coherence_mutex());
-  const std::vector<ref<node>> borrowers = std::exchange(data.borrowers, {});
+  record_guard guard(data.lock);
+  const std::vector<ref<node>> kernels = std::exchange(data.referring_kernels, {});
   guard.unlock();
-  for (const ref<node>& each : borrowers) each->wait();
+  for (const ref<node>& each : kernels) each->wait();
 }
 
 }  // namespace hc::detail

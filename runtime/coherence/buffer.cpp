@@ -21,6 +21,8 @@ struct untyped_buffer::state {
   replica*& at(side where) { return sides[where == side::host ? 0 : 1]; }
   static side other_than(side where) { return where == side::host ? side::device : side::host; }
 
+  region all() const { return data->region_of(data->whole()); }
+
   replica& allocated(side where) {
     if (at(where) == nullptr && where == side::device && place != nullptr)
       at(where) = &fix_replica(*data, *place);
@@ -39,12 +41,10 @@ struct untyped_buffer::state {
   }
 
   void wait_for_users(const replica& copy) const {
-    const byte_range whole = data->whole();
-    hazard_list users;
-    std::unique_lock guard(coherence_mutex());
-    find_hazards(copy, {&whole, 1}, false, true, users);
+    record_guard guard(data->lock);
+    const dependency_list users = copy.state.users(all());
     guard.unlock();
-    for (const hazard& each : users) each.earlier->wait();
+    wait_for_each(users);
   }
 
   void note_queued_work() {
@@ -54,16 +54,15 @@ struct untyped_buffer::state {
   void prepare(side where, use_mode mode) {
     note_queued_work();
     allocated(where);
-    const byte_range whole = data->whole();
     if (where == side::device) {
       use_on_device(mode);
       return;
     }
     if (mode == use_mode::overwrite) {
-      const std::lock_guard guard(coherence_mutex());
-      invalidate_others(data->host, {&whole, 1});
+      const std::lock_guard guard(data->lock);
+      data->keep_only(data->host, data->whole(), all());
     }
-    deliver_if(acquire_on_host(*data, {&whole, 1}, mode != use_mode::read));
+    deliver_if(acquire_on_host(*data, data->whole(), mode != use_mode::read));
     // The user may write through `get` next, so an upload must not be reading it still.
     wait_for_users(data->host);
   }
@@ -97,7 +96,7 @@ untyped_buffer::state& untyped_buffer::live() const {
 std::size_t untyped_buffer::bytes() const noexcept { return state_ ? state_->data->bytes : 0; }
 
 void* untyped_buffer::get(side where) const {
-  return live().data->bytes != 0 ? live().allocated(where).data : nullptr;
+  return live().data->bytes != 0 ? live().allocated(where).data.load() : nullptr;
 }
 
 void untyped_buffer::sync(side where) const {
@@ -114,10 +113,8 @@ void untyped_buffer::set_clean(side where, bool is_clean) {
   state& self = live();
   if (self.data->bytes == 0 || (!is_clean && (self.place == nullptr || self.at(where) == nullptr))) return;
   replica& copy = self.allocated(where);
-  const byte_range whole = self.data->whole();
-  const std::lock_guard guard(coherence_mutex());
-  copy.state.update(whole, [&](run_state& run) { run.is_valid = is_clean; });
-  if (is_clean) invalidate_others(copy, {&whole, 1});
+  const std::lock_guard guard(self.data->lock);
+  is_clean ? self.data->keep_only(copy, self.data->whole(), self.all()) : copy.state.invalidate(self.all());
 }
 
 void untyped_buffer::free(side where) {
@@ -130,9 +127,8 @@ void untyped_buffer::free(side where) {
   if (&dropped == self.at(other)) return;
 
   self.wait_for_users(dropped);
-  const byte_range whole = self.data->whole();
-  std::unique_lock guard(coherence_mutex());
-  invalidate(dropped, {&whole, 1});
+  record_guard guard(self.data->lock);
+  dropped.state.invalidate(self.all());
   dropped.data = nullptr;
   block* const memory =
       dropped.place != nullptr ? self.data->remove_replica(dropped) : std::exchange(dropped.memory, nullptr);

@@ -7,61 +7,57 @@
 #include <hc/detail/abi/view_state.hpp>
 #include <hc/exception.hpp>
 #include "coherence/capture.hpp"
-#include "queue/registry.hpp"
+#include <algorithm>
 
 namespace hc::detail {
 namespace {
 
-/// A first copy collects the views. Once they have memory, a second gives each its address.
+/// Host memory never moves, so one copy of the kernel collects the views and gives each its address. On a
+/// device, the views get their memory after the first copy, and their addresses in a second.
 class binder {
  public:
-  explicit binder(device& target) noexcept : target_(target) {}
+  binder(device& target, device* place, bool checks_subscripts) noexcept
+      : target_(target), place_(place), bound_record_(checks_subscripts ? view_link::bare_and_checked : view_link::bare) {}
 
-  void copy(const erased_type& body, const void* from, void* to) {
-    if (body.copy == nullptr) return body.move(const_cast<void*>(from), to);
+  /// Leaves nothing in `to` if it throws.
+  void build(const erased_type& body, void* from, void* to) {
     active = this;
     try {
-      body.copy(from, to);
+      body.copy != nullptr ? body.copy(from, to) : body.move(from, to);
     } catch (...) {
       active = nullptr;
       throw;
     }
     active = nullptr;
-    if (!has_run_out_of_memory_) return;
+    if (!error_) return;
     if (body.destroy != nullptr) body.destroy(to);
-    throw out_of_memory(
-        text("a command on ", target_.info().name, ": the host has no memory left to track its views"));
+    std::rethrow_exception(error_);
   }
 
-  view_link meet(const view_link& view, const view_shape& shape) noexcept {
+  /// `strides` is null if the view cannot take others.
+  view_link meet(const view_link& view, const view_shape& shape, std::int64_t* strides) noexcept {
     storage& data = storage::of(view.record);
-    view_link bound = {
-        .record = target_.capabilities().checks_kernels ? view_link::bare_and_checked : view_link::bare,
-        .offset = view.offset};
-    if (is_collecting) {
-      collect([&](view_uses& all) {
-        all.add(data, view.offset, shape, place_for(target_), mode_for(shape.writes));
-      });
-    } else {
-      bound.data = uses->address_of(data, hull_of(view.offset, shape));
-    }
+    view_link bound = {.record = bound_record_, .offset = view.offset};
+    guarded([&] {
+      footprint bytes(view.offset, shape);
+      if (!is_collecting) {
+        if (const view_use* const use = uses->find(data, bytes)) bound.data = use->locate(shape, strides);
+      } else if (!bytes.is_empty()) {
+        bound.data = address_on_host(data, view.offset);
+        all_uses().add(data, std::move(bytes), place_, mode_for(shape.writes),
+                       strides != nullptr && shape.strides != nullptr ? shape.element_bytes : 0);
+      }
+    });
     return bound;
   }
 
   void meet(const column_set& columns, bool writes, void** addresses) noexcept {
-    if (is_collecting) {
-      collect([&](view_uses& all) {
-        for (const column_set::part& each : columns.parts())
-          all.add_or_extend(*each.data, each.range, place_for(target_), mode_for(writes));
-      });
-    }
-    for (const soa::place& each : columns.fields()) {
-      *addresses++ = each.storage == view_link::bare
-                         ? reinterpret_cast<void*>(each.offset)  // NOLINT(performance-no-int-to-ptr)
-                     : is_collecting ? nullptr
-                                     : uses->address_of(storage::of(each.storage),
-                                                        {each.offset, each.offset + each.bytes});
-    }
+    std::fill_n(addresses, columns.fields().size(), nullptr);
+    guarded([&] {
+      for (const column_set::part& each : is_collecting ? columns.parts() : std::span<const column_set::part>())
+        all_uses().add_or_extend(*each.data, each.range, place_, mode_for(writes));
+      for (const soa::place& each : columns.fields()) *addresses++ = address_of(each);
+    });
   }
 
   static inline constinit thread_local binder* active = nullptr;
@@ -71,53 +67,84 @@ class binder {
  private:
   static use_mode mode_for(bool writes) noexcept { return writes ? use_mode::read_write : use_mode::read; }
 
-  /// A view's copy constructor cannot throw, so `copy` throws for it.
-  void collect(const std::invocable<view_uses&> auto& add) noexcept try {
+  view_uses& all_uses() {
     if (!uses) uses = std::make_unique<view_uses>();
-    add(*uses);
-  } catch (const std::bad_alloc&) {
-    has_run_out_of_memory_ = true;
+    return *uses;
+  }
+
+  /// Null on a device.
+  std::byte* address_on_host(storage& data, std::size_t offset) const {
+    if (place_ != nullptr) return nullptr;
+    data.ensure_host();
+    return data.host.address_of(offset);
+  }
+
+  void* address_of(const soa::place& field) const {
+    if (field.storage == view_link::bare) return reinterpret_cast<void*>(field.offset);  // NOLINT(performance-no-int-to-ptr)
+    storage& data = storage::of(field.storage);
+    if (field.bytes == 0) return nullptr;
+    if (is_collecting) return address_on_host(data, field.offset);
+    return uses->find(data, footprint(byte_range{field.offset, field.offset + field.bytes}))->copy->address_of(field.offset);
+  }
+
+  /// A view's copy constructor cannot throw, so `build` throws for it.
+  void guarded(const std::invocable auto& step) noexcept {
+    try {
+      try {
+        step();
+      } catch (const std::bad_alloc&) {
+        release_memory_for_failures();
+        throw out_of_memory(text("a command on ", target_.info().name, ": the host has no memory left to track its views"));
+      }
+    } catch (...) {
+      error_ = std::current_exception();
+    }
   }
 
   device& target_;
-  bool has_run_out_of_memory_ = false;
+  device* const place_;
+  const std::uintptr_t bound_record_;
+  std::exception_ptr error_;
 };
 
 }  // namespace
 
 std::unique_ptr<data_use> bind_kernel_views(const erased_type& body, void* from, void* to, device& target) {
-  binder watcher(target);
-  watcher.copy(body, from, to);
-  if (are_array_references_allowed()) {
-    try {
+  device* const place = place_for(target);
+  binder watcher(target, place, target.capabilities().checks_kernels);
+  watcher.build(body, from, to);
+  try {
+    if (are_array_references_allowed())
       add_referenced_arrays({static_cast<const std::byte*>(to), body.size}, target, watcher.uses);
-    } catch (...) {
-      if (body.destroy != nullptr) body.destroy(to);
-      throw;
-    }
+    if (!watcher.uses) return nullptr;
+    watcher.uses->reserve();
+  } catch (...) {
+    if (body.destroy != nullptr) body.destroy(to);
+    throw;
   }
-  if (!watcher.uses) return nullptr;
-  if (body.destroy != nullptr) body.destroy(to);
-  watcher.uses->reserve();
-  watcher.is_collecting = false;
-  watcher.copy(body, from, to);
+  if (place != nullptr && body.copy != nullptr) {
+    if (body.destroy != nullptr) body.destroy(to);
+    watcher.is_collecting = false;
+    watcher.build(body, from, to);
+  }
   return std::move(watcher.uses);
 }
 
-std::unique_ptr<data_use> bind_host_task_views(const erased_type& body, void* from, void* to,
-                                               device& /*target*/) {
-  return bind_kernel_views(body, from, to, find_device("cpu"));
+std::unique_ptr<data_use> bind_host_task_views(const erased_type& body, void* from, void* to, device& target) {
+  binder watcher(target, nullptr, target.capabilities().checks_kernels);
+  watcher.build(body, from, to);
+  if (watcher.uses) watcher.uses->reserve();
+  return std::move(watcher.uses);
 }
 
-view_link copy_strided_view(const view_link& original, const view_shape& shape,
-                            std::int64_t* /*strides*/) noexcept {
-  return copy_view(original, shape);
+view_link copy_strided_view(const view_link& original, const view_shape& shape, std::int64_t* strides) noexcept {
+  if (binder::active != nullptr) return binder::active->meet(original, shape, strides);
+  retain_view(original.record);
+  return original;
 }
 
 view_link copy_view(const view_link& original, const view_shape& shape) noexcept {
-  if (binder::active != nullptr) return binder::active->meet(original, shape);
-  retain_view(original.record);
-  return original;
+  return copy_strided_view(original, shape, nullptr);
 }
 
 bool soa::bind_column_set(std::uintptr_t set, bool writes, void** addresses) noexcept {

@@ -1,7 +1,6 @@
 #include "coherence/column_set.hpp"
 
 #include "base/fork.hpp"
-#include "coherence/region.hpp"
 
 #include <algorithm>
 
@@ -24,19 +23,19 @@ column_set::column_set(std::span<const soa::place> fields) : fields_(fields.begi
     parts_.back().range.end = std::max(parts_.back().range.end, each.offset + each.bytes);
   }
   on_host_.reserve(fields_.size() + 1);
-  renew(*this);
+  start_new_epoch();
 
-  const std::lock_guard guard(coherence_mutex());
   for (const part& each : parts_) {
+    const std::lock_guard guard(each.data->lock);
     retain_view(each.data->as_record());
     each.data->followers.push_back(this);
   }
 }
 
 column_set::~column_set() {
-  {
-    const std::lock_guard guard(coherence_mutex());
-    for (const part& each : parts_) std::erase(each.data->followers, this);
+  for (const part& each : parts_) {
+    const std::lock_guard guard(each.data->lock);
+    std::erase(each.data->followers, this);
   }
   for (const part& each : parts_) drop_view(each.data->as_record());
 }
@@ -50,7 +49,7 @@ const host_address* column_set::acquire(bool writes) noexcept {
     }
   }
 
-  const std::lock_guard guard(coherence_mutex());
+  const std::lock_guard guard(lock);
   if (on_host_.empty()) {
     for (const soa::place& each : fields_) {
       const host_address start = is_tracked(each) ? storage::of(each.storage).host_start() : host_address{};

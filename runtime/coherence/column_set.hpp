@@ -11,7 +11,7 @@
 namespace hc::detail {
 
 /// It counts as one view of each of its parts. Its epoch ends with that of any of their storages.
-class column_set final : public counted, public apart_from_count {
+class column_set final : public counted, public locked_record {
  public:
   /// Neighbouring fields of one storage.
   struct part {
@@ -40,7 +40,7 @@ class column_set final : public counted, public apart_from_count {
 
   std::vector<soa::place> fields_;
   std::vector<part> parts_;
-  std::vector<host_address> on_host_;  ///< Of each field, and then zero. Set once, under the coherence lock.
+  std::vector<host_address> on_host_;  ///< Of each field, and then zero. Set once, under its lock.
 };
 
 }  // namespace hc::detail

@@ -17,7 +17,7 @@ profile::subject new_subject(std::size_t bytes, const profile::call_site* made_a
   return {.number = ++last_number, .bytes = bytes, .made_at = made_at};
 }
 
-/// Under the coherence lock.
+/// Under the storage's lock.
 const std::shared_ptr<const profile::subject>& subject_of(storage& data) {
   if (!data.in_profile) data.in_profile = std::make_shared<profile::subject>(new_subject(data.bytes));
   return data.in_profile;
@@ -54,7 +54,7 @@ std::unique_ptr<profile::implicit_copy> origin_of_copy(const replica& from, cons
 
 void name_view(const view_link& link, std::string_view name) {
   storage& data = storage::of(link, "set_profile_name");
-  const std::lock_guard guard(coherence_mutex());
+  const std::lock_guard guard(data.lock);
   const profile::subject& old = *subject_of(data);
   data.in_profile = std::make_shared<profile::subject>(
       profile::subject{old.number, old.bytes, old.made_at, std::string(name)});

@@ -18,7 +18,7 @@ using copy_cause = std::variant<const command*, const char*>;
 /// For a new storage. Null unless HC_TRACE is set, which wants to know where the program made it.
 std::shared_ptr<const profile::subject> traced_subject(std::size_t bytes);
 
-/// Under the coherence lock. Null unless the profiler is on.
+/// Under the storage's lock. Null unless the profiler is on.
 std::unique_ptr<profile::implicit_copy> origin_of_copy(const replica& from, const replica& to,
                                                        copy_cause cause);
 

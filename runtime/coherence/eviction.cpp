@@ -1,12 +1,12 @@
 #include "coherence/eviction.hpp"
 
 #include "allocation/deferred_free.hpp"
+#include "allocation/room.hpp"
 #include "base/thread_context.hpp"
-#include "coherence/coherence.hpp"
+#include "coherence/fetch.hpp"
 
 #include <algorithm>
 #include <thread>
-#include <tuple>
 
 namespace hc::detail {
 namespace {
@@ -14,82 +14,144 @@ namespace {
 /// A held-back command may be waiting for this very thread, so its memory is waited for only so long.
 constexpr ticks held_back_patience = 10'000 * millisecond;
 
+using list_key = std::pair<const device*, std::pair<int, std::uint64_t>>;
+
+list_key key_of(const replica& copy) noexcept { return {copy.place, copy.listed_as}; }
+
+std::pair<int, std::uint64_t> due_place(const replica& copy) noexcept {
+  return {static_cast<int>(copy.owner.priority), copy.last_use};
+}
+
 ref<node> first_unfinished(const std::vector<ref<node>>& commands) {
   const auto found = std::ranges::find_if(commands, [](const ref<node>& each) { return !each->is_ready(); });
   return found != commands.end() ? *found : nullptr;
 }
 
-replica* choose_victim(const device& full, std::span<const void* const> spared) {
-  const auto reluctance = [](const replica* each) {
-    const bool is_busy = each->users.load() != 0;
-    return std::tuple(is_busy && first_unfinished(each->owner.held_back), is_busy, each->owner.priority,
-                      each->last_use);
-  };
-  replica* victim = nullptr;
-  for (replica* const each : device_replicas()) {
-    if (each->place != &full || each->is_fixed || std::ranges::find(spared, each) != spared.end()) continue;
-    if (victim == nullptr || reluctance(each) < reluctance(victim)) victim = each;
-  }
-  return victim;
-}
-
-ref<node> unfinished_user(const replica& busy) {
-  const byte_range window = busy.window();
-  hazard_list users;
-  find_hazards(busy, {&window, 1}, false, true, users);
-  return users.empty() ? nullptr : users.front().earlier;
+ref<node> unfinished_user(const replica& copy) {
+  const dependency_list users = copy.state.users(copy.owner.region_of(copy.window));
+  return ref<node>(users.empty() ? nullptr : &node_of(*users.front().earlier));
 }
 
 /// What is valid there and nowhere else.
-run_list only_copies_in(const replica& victim) {
-  const byte_range window = victim.window();
-  run_list runs = select(victim, {&window, 1}, true);
-  victim.owner.for_each_replica([&](const replica& other) {
-    if (&other != &victim) runs = select(other, runs, false);
+region only_copies_in(const replica& victim) {
+  region where = victim.state.validity().select(victim.owner.region_of(victim.window), true);
+  victim.owner.for_each_replica(victim.window.hull(), [&](const replica& other) {
+    if (&other != &victim) where = other.state.validity().select(where, false);
   });
-  return runs;
+  return where;
+}
+
+/// Takes one step towards freeing an idle replica. Returns the transfer to wait for, if it has queued one.
+ref<node> save_or_free(record_guard& guard, replica& victim) {
+  storage& data = victim.owner;
+  const region unsaved = only_copies_in(victim);
+  if (unsaved.is_empty()) {
+    block* const memory = data.remove_replica(victim);
+    guard.unlock();
+    free_idle(*memory);
+    return nullptr;
+  }
+  if (data.host.data.load() == nullptr) {
+    guard.unlock();
+    data.ensure_host();
+    return nullptr;
+  }
+  // Another thread may free the victim while `fetch` has released the lock.
+  const footprint window = victim.window;
+  std::vector<footprint> pieces;
+  for (const box& each : unsaved.boxes) pieces.push_back(unsaved.space->footprint_of(each));
+  if (unsaved.boxes == data.region_of(window).boxes) pieces = {window};
+  for (const footprint& each : pieces) fetch(guard, data.host, each, "eviction");
+
+  dependency_list transfers;
+  data.host.state.find_dependencies(data.region_of(pieces.back()), {}, transfers);
+  return ref<node>(transfers.empty() ? nullptr : &node_of(*transfers.front().earlier));
+}
+
+class eviction_list final : public evictable_memory {
+ public:
+  static eviction_list& instance() {
+    static eviction_list& list = *new eviction_list;
+    return list;
+  }
+
+  std::mutex mutex;  ///< Take it after a storage's lock.
+  std::map<list_key, replica*> replicas;
+
+ private:
+  eviction_list() { install(); }
+
+  bool evict(device& full, spared_list spared) override;
+};
+
+/// One step: it frees a replica, or writes one back, or waits for the users of one.
+bool eviction_list::evict(device& full, spared_list spared) {
+  if (this_thread_context.in_bookkeeping) return false;
+  ref<node> running;
+  ref<node> held_back;
+  bool is_changing = false;
+  for (list_key position = {&full, {INT_MIN, 0}};;) {
+    std::unique_lock listing(mutex);
+    auto entry = replicas.upper_bound(position);
+    if (entry == replicas.end() || entry->first.first != &full) break;
+    position = entry->first;
+    if (std::ranges::find(spared, entry->second) != spared.end()) continue;
+    if (!entry->second->owner.retain_if_alive()) {
+      is_changing = true;
+      continue;
+    }
+    const auto data = ref<storage>::adopt(&entry->second->owner);
+    listing.unlock();
+
+    record_guard guard(data->lock);
+    listing.lock();
+    entry = replicas.find(position);
+    replica* const found = entry != replicas.end() ? entry->second : nullptr;
+    listing.unlock();
+    if (found == nullptr) return true;
+    replica& candidate = *found;
+
+    if (candidate.is_fixed) continue;
+    if (candidate.listed_as != due_place(candidate)) {
+      list_for_eviction(candidate);
+    } else if (ref<node> user = unfinished_user(candidate); !user && candidate.reservations.load() == 0) {
+      running = save_or_free(guard, candidate);
+      if (!running) return true;
+      break;
+    } else if (ref<node> later = first_unfinished(data->held_back); later && candidate.reservations.load() != 0) {
+      if (!held_back) held_back = std::move(later);
+    } else if (!running) {
+      running = std::move(user);
+      is_changing = true;
+    }
+  }
+
+  if (running) return running->wait();
+  if (!is_changing) return held_back && wait_unless_stuck(*held_back, held_back_patience);
+  std::this_thread::yield();
+  return true;
 }
 
 }  // namespace
 
-bool evict_one(device& full, std::span<const void* const> spared) {
-  if (this_thread_context.in_bookkeeping) return false;
-  ref<storage> data;
-  std::unique_lock guard(coherence_mutex());
-  replica* const victim = choose_victim(full, spared);
-  if (victim == nullptr) return false;
+void note_use(replica& used) noexcept {
+  static constinit std::atomic<std::uint64_t> uses = 0;
+  used.last_use = uses.fetch_add(1, std::memory_order_relaxed) + 1;
+}
 
-  ref<node> running;
-  ref<node> held_back;
-  if (victim->owner.retain_if_alive()) data = ref<storage>::adopt(&victim->owner);
-  if (!data) {
-    // It is dying, and frees the replica by itself.
-  } else if (victim->users.load() != 0) {
-    running = unfinished_user(*victim);
-    held_back = first_unfinished(data->held_back);
-  } else if (const run_list unsaved = only_copies_in(*victim); unsaved.empty()) {
-    block* const memory = data->remove_replica(*victim);
-    guard.unlock();
-    free_idle(*memory);
-    return true;
-  } else if (data->host.data != nullptr) {
-    make_valid(data->host, unsaved, "eviction");
-    running = unfinished_user(*victim);
-  } else {
-    guard.unlock();
-    data->ensure_host();
-    return true;
-  }
-  guard.unlock();
+void list_for_eviction(replica& copy) {
+  eviction_list& list = eviction_list::instance();
+  const std::lock_guard guard(list.mutex);
+  const list_key old = key_of(copy);
+  if (!list.replicas.try_emplace({copy.place, due_place(copy)}, &copy).second) return;
+  copy.listed_as = due_place(copy);
+  list.replicas.erase(old);
+}
 
-  if (running) {
-    running->wait();
-  } else if (held_back) {
-    return wait_unless_stuck(*held_back, held_back_patience);
-  } else {
-    std::this_thread::yield();
-  }
-  return true;
+void unlist_for_eviction(const replica& copy) noexcept {
+  eviction_list& list = eviction_list::instance();
+  const std::lock_guard guard(list.mutex);
+  list.replicas.erase(key_of(copy));
 }
 
 }  // namespace hc::detail

@@ -1,17 +1,17 @@
-// Device memory as a cache of views.
+// Device memory as a cache of views. Idle replicas go first, then those of low priority, and then the least
+// recently used.
 #pragma once
-
-#include "device/device.hpp"
-
-#include <span>
 
 namespace hc::detail {
 
 struct replica;
 
-/// One step towards freeing a replica other than those `spared`: waiting for its users, writing it back, or
-/// freeing it. Idle ones go first, then those of low priority, then the least recently used. False if there
-/// is none to work on. Call without the coherence lock.
-bool evict_one(device& full, std::span<const void* const> spared);
+/// @{ Call these under the storage's lock. Only `note_use` is on the path of a launch, and it takes no other.
+void note_use(replica& used) noexcept;
+
+/// Enters a replica on a device, or moves it to the place that its priority and its last use give it now.
+void list_for_eviction(replica& copy);
+void unlist_for_eviction(const replica& copy) noexcept;
+/// @}
 
 }  // namespace hc::detail

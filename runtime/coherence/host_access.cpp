@@ -2,7 +2,7 @@
 
 #include "base/exit_state.hpp"
 #include "base/thread_context.hpp"
-#include "coherence/coherence.hpp"
+#include "coherence/fetch.hpp"
 #include "coherence/view_uses.hpp"
 #include "future/access.hpp"
 #include "future/wait_cycle.hpp"
@@ -11,49 +11,47 @@
 namespace hc::detail {
 namespace {
 
-/// Waiting for these before queuing the fetch keeps it off the lanes that stand behind kernels.
-hazard_list writers_of_stale(storage& data, run_span runs) {
-  hazard_list writers;
-  const run_list stale = select(data.host, runs, false);
-  for (const std::unique_ptr<replica>& source : data.devices) {
-    find_hazards(*source, select(*source, stale, true), false, false, writers);
-  }
+/// The host waits for these before it queues the fetch, so that no transfer queue stands behind a kernel.
+dependency_list writers_of_stale(storage& data, const footprint& part) {
+  dependency_list writers;
+  if (data.devices.is_empty()) return writers;
+  data.adapt_to(part);
+  const region stale = data.host.state.validity().select(data.region_of(part), false);
+  data.devices.for_each_near(part.hull(), [&](const replica& source) {
+    source.state.find_dependencies(source.state.validity().select(stale, true), {}, writers);
+  });
   return writers;
 }
 
 /// Lets the subscripts of all its views skip the runtime.
-void note_if_all_on_host(storage& data) {
-  if (data.host.state.run_count() != 1) return;
+void grant_if_all_on_host(storage& data) {
+  const replica_state& state = data.host.state;
   data.has_grants = true;
-  const byte_range whole = data.whole();
-  data.host.state.visit(whole, [&](byte_range /*all*/, const run_state& state) {
-    if (!state.is_valid || state.writer) return;
-    data.grant_all(false);
-    const auto is_stale = [&](const std::unique_ptr<replica>& each) {
-      return select(*each, {&whole, 1}, true).empty();
-    };
-    if (state.readers.empty() && std::ranges::all_of(data.devices, is_stale)) {
-      data.grant_all(true);
-    }
+  if (!state.validity().is_all(true) || !state.writers().is_all(nullptr)) return;
+  data.grant_all(false);
+  bool is_only_copy = !state.may_have_readers();
+  const region all = data.region_of(data.whole());
+  data.devices.for_each_near({0, data.bytes}, [&](const replica& each) {
+    is_only_copy = is_only_copy && !each.state.validity().contains(all, true);
   });
+  if (is_only_copy) data.grant_all(true);
 }
 
 failure_ptr bring_to_source(storage& data) {
-  const byte_range whole = data.whole();
-  if (data.home_place == nullptr) return acquire_on_host(data, {&whole, 1}, true, "write-back");
+  if (data.home_place == nullptr) return acquire_on_host(data, data.whole(), true, "write-back");
   auto uses = std::make_unique<view_uses>();
-  uses->add(data, whole, data.home_place, use_mode::read_write);
+  uses->add(data, data.whole(), data.home_place, use_mode::read_write);
   submit_marker(*data.home, std::move(uses)).wait();
   return nullptr;
 }
 
 std::vector<ref<node>> held_back_users(const storage& data) {
-  const std::lock_guard guard(coherence_mutex());
+  const std::lock_guard guard(data.lock);
   return data.held_back;
 }
 
 void report(const storage& data, const failure_ptr& failed) noexcept {
-  const std::lock_guard guard(coherence_mutex());
+  const std::lock_guard guard(data.lock);
   (data.last_queue ? *data.last_queue : host_queue()).failures().add(failed);
 }
 
@@ -71,55 +69,43 @@ void write_back_after(const completion_future& earlier, storage& data) {
 
 }  // namespace
 
-failure_ptr acquire_on_host(storage& data, run_span runs, bool writes, const char* action) {
+failure_ptr acquire_on_host(storage& data, const footprint& part, bool writes, const char* action) {
   if (action == nullptr) action = writes ? "host write" : "host read";
   data.ensure_host();
-  std::unique_lock guard(coherence_mutex());
-  if (const hazard_list writers = writers_of_stale(data, runs); !writers.empty()) {
+  replica_state& state = data.host.state;
+  record_guard guard(data.lock);
+  if (const dependency_list writers = writers_of_stale(data, part); !writers.empty()) {
     guard.unlock();
-    for (const hazard& each : writers) each.earlier->wait();
+    wait_for_each(writers);
     guard.lock();
   }
 
-  data.has_grants = true;
-  hazard_list users;
+  dependency_list users;
   try {
-    make_valid(data.host, runs, action);
+    const region where = fetch(guard, data.host, part, action);
+    state.find_dependencies(where, {.reads = true, .writes = writes}, users);
+    if (writes) data.keep_only(data.host, part, where);
   } catch (...) {
     // Copies may be in flight, and the caller may free the memory next.
-    find_hazards(data.host, runs, false, writes, users);
+    state.find_dependencies(data.region_of(part), {.writes = writes}, users);
     guard.unlock();
-    for (const hazard& each : users) each.earlier->wait();
+    wait_for_each(users);
     throw;
   }
-  find_hazards(data.host, runs, true, writes, users);
-  for (const byte_range run : runs) {
-    data.host.state.update(run, [&](run_state& state) {
-      state.prune();
-      state.is_valid = state.is_valid || writes;
-    });
+  data.has_grants = true;
+  if (!users.empty()) {
+    guard.unlock();
+    wait_for_each(users);
+    guard.lock();
   }
-  if (writes) invalidate_others(data.host, runs);
-  if (users.empty()) {
-    note_if_all_on_host(data);
-    return nullptr;
-  }
-  guard.unlock();
-
-  failure_ptr failed;
-  for (const hazard& each : users) {
-    each.earlier->wait();
-    if (each.carries_failure && !failed) failed = each.earlier->failed();
-  }
-  guard.lock();
-  for (const byte_range run : runs) data.host.state.update(run, [](run_state& state) { state.prune(); });
-  note_if_all_on_host(data);
-  return failed;
+  state.prune(data.region_of(part));
+  grant_if_all_on_host(data);
+  return inherited_failure(users);
 }
 
 void write_back(storage& data) noexcept {
   if (data.bytes == 0 || has_exited() || this_thread_views.in_kernel) return;
-  std::unique_lock guard(coherence_mutex());
+  record_guard guard(data.lock);
   const bool never_left_its_source = !data.home && !data.last_queue && data.held_back.empty();
   if (never_left_its_source) return;
   guard.unlock();

@@ -4,49 +4,19 @@
 #include "allocation/room.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "coherence/eviction.hpp"
 
 #include <hc/exception.hpp>
 
 #include <algorithm>
-#include "coherence/eviction.hpp"
 
 namespace hc::detail {
 
-std::mutex& coherence_mutex() {
-  static std::mutex& mutex = *new std::mutex;
-  return mutex;
-}
-
-std::unordered_set<replica*>& device_replicas() {
-  struct evictor final : evictable_memory {
-    evictor() { install(); }
-    bool evict(device& full, spared_list spared) override { return detail::evict_one(full, spared); }
-  };
-  [[maybe_unused]] static const evictor& installed = *new evictor;
-  static auto& replicas = *new std::unordered_set<replica*>;
-  return replicas;
-}
-
-failure_ptr run_state::failure() const noexcept {
-  if (!writer || !writer->is_ready() || !writer->failed() || writer->failed()->delivered.load())
-    return nullptr;
-  return writer->failed();
-}
-
-void run_state::prune() noexcept {
-  if (writer && writer->is_ready() && (!is_valid || (!failure() && !is_lost()))) writer = nullptr;
-  std::erase_if(readers, [](const ref<node>& reader) { return reader->is_ready(); });
-}
-
-void run_state::add_reader(node& reader) {
-  prune();
-  std::erase_if(readers, [&](const ref<node>& earlier) { return &earlier->owner() == &reader.owner(); });
-  readers.emplace_back(&reader);
-}
-
-void run_state::set_writer(node& latest) {
-  writer = ref<node>(&latest);
-  readers.clear();
+void locked_record::start_new_epoch() noexcept {
+  static constinit std::atomic<std::uint64_t> last_epoch = 0;
+  std::atomic_ref(epoch).store(view_epoch{last_epoch.fetch_add(1, std::memory_order_relaxed) + 1},
+                               std::memory_order_relaxed);
+  for (host_address& each : granted) std::atomic_ref(each).store({}, std::memory_order_relaxed);
 }
 
 storage& storage::of(const view_link& link, const char* operation) {
@@ -56,49 +26,93 @@ storage& storage::of(const view_link& link, const char* operation) {
   return of(link.record);
 }
 
-void renew(view_record& head) noexcept {
-  static constinit std::atomic<std::uint64_t> last_epoch = 0;
-  std::atomic_ref(head.epoch)
-      .store(view_epoch{last_epoch.fetch_add(1, std::memory_order_relaxed) + 1}, std::memory_order_relaxed);
-  for (host_address& each : head.granted) std::atomic_ref(each).store({}, std::memory_order_relaxed);
+region storage::region_of(const footprint& part) const {
+  region where = {.space = &space_, .is_whole = part.is_contiguous() && part.axes.front().count == bytes};
+  if (space_.rank() == 1 && part.is_contiguous() && !part.is_empty()) {
+    where.boxes.emplace_back().front() = {part.offset, part.offset + part.axes.front().count};
+  } else {
+    space_.cover(part, where.boxes);
+  }
+  return where;
+}
+
+/// Tries each choice with a growing budget, so that the search costs about as much as the best of them.
+void storage::choose_space(const footprint& part) {
+  const auto try_others = [&](std::size_t budget) {
+    return try_space(space_.with_strides_of(part), part, budget) ||
+           try_space(index_space(bytes).with_strides_of(part), part, budget);
+  };
+  box_list boxes;
+  for (std::size_t budget = 1; !space_.cover(part, boxes, budget); budget *= 8, boxes.clear()) {
+    if (try_others(32 * budget)) return;
+  }
+  // Many accesses that each fit badly can pay for a conversion that none of them could.
+  const std::size_t before = std::exchange(surplus_boxes_, surplus_boxes_ + std::max<std::size_t>(boxes.size(), 1) - 1);
+  if (std::bit_width(surplus_boxes_) != std::bit_width(before)) try_others(surplus_boxes_);
+}
+
+bool storage::try_space(const std::optional<index_space>& other, const footprint& part, std::size_t budget) {
+  if (box_list boxes; !other || !other->cover(part, boxes, std::min(budget, 2 * most_dimensions))) return false;
+  const region all = region_of(whole());
+  std::vector<std::pair<replica*, std::optional<replica_state>>> states;
+  for_each_replica({0, bytes}, [&](replica& each) {
+    if (states.empty() || states.back().second) states.emplace_back(&each, each.state.converted(all, *other, budget));
+  });
+  if (!states.back().second) return false;
+  for (auto& [each, state] : states) each->state = std::move(state).value_or(replica_state());
+  space_ = *other;
+  surplus_boxes_ = 0;
+  return true;
 }
 
 void storage::end_epoch() noexcept {
   if (!std::exchange(has_grants, false)) return;
-  renew(*this);
-  for (view_record* const each : followers) renew(*each);
+  start_new_epoch();
+  for (locked_record* const each : followers) {
+    const std::lock_guard guard(each->lock);
+    each->start_new_epoch();
+  }
 }
 
 void storage::grant_all(bool writes) noexcept {
   std::atomic_ref(granted[writes ? 1 : 0]).store(host_start(), std::memory_order_release);
 }
 
-replica& storage::add_replica(device& place, byte_range window, std::byte* data, block* memory) {
-  replica& added = *devices.emplace_back(std::make_unique<replica>(*this, &place, window));
+replica& storage::add_replica(device& place, const footprint& window, std::byte* data, block* memory) {
+  replica& added = devices.add(std::make_unique<replica>(*this, &place, window));
   added.data = data;
   added.memory = memory;
-  device_replicas().insert(&added);
+  note_use(added);
+  list_for_eviction(added);
   return added;
 }
 
 block* storage::remove_replica(replica& idle) noexcept {
   block* const memory = idle.memory;
-  device_replicas().erase(&idle);
-  std::erase_if(devices, [&](const std::unique_ptr<replica>& each) { return each.get() == &idle; });
+  unlist_for_eviction(idle);
+  devices.erase(idle);
   return memory;
 }
 
-void storage::ensure_host() {
-  std::unique_lock guard(coherence_mutex());
-  if (host.data != nullptr || bytes == 0) return;
+void storage::keep_only(replica& kept, const footprint& part, const region& where) {
+  kept.state.validate(where);
+  if (devices.is_empty()) return;
+  for_each_replica(part.hull(), [&](replica& other) {
+    if (&other != &kept) other.state.invalidate(where);
+  });
+}
+
+void storage::allocate_host() {
+  if (bytes == 0) return;
+  record_guard guard(lock);
   // Pinned where that speeds up the copies that are sure to come.
-  device* owner = pinned_for != nullptr ? pinned_for : !devices.empty() ? devices.front()->place : nullptr;
+  device* owner = pinned_for != nullptr ? pinned_for : !devices.is_empty() ? devices.front().place : nullptr;
   guard.unlock();
 
   block* memory = &host_block("storage of a view", owner, bytes);
 
   guard.lock();
-  if (host.data == nullptr) {
+  if (host.data.load() == nullptr) {
     host.data = static_cast<std::byte*>(memory->start);
     host.memory = std::exchange(memory, nullptr);
   }
@@ -106,12 +120,32 @@ void storage::ensure_host() {
   if (memory != nullptr) free_idle(*memory);
 }
 
-storage::~storage() {
-  if (!devices.empty()) {
-    const std::lock_guard guard(coherence_mutex());
-    for (const std::unique_ptr<replica>& each : devices) device_replicas().erase(each.get());
+/// Commands hold no count, which saves each of them traffic between two cores. So the storage takes one
+/// itself until they have ended. Whatever uses a replica is in its state, or comes before something that is.
+void storage::dispose() noexcept {
+  const region all = region_of(whole());
+  for_each_replica({0, bytes}, [&](const replica& each) {
+    for (const dependency& user : each.state.users(all)) {
+      if (!node_of(*user.earlier).is_ending()) last_users_.emplace_back(&node_of(*user.earlier));
+    }
+  });
+  if (last_users_.empty()) return delete this;
+  retain();
+  notified();
+}
+
+void storage::notified() noexcept {
+  for (; !last_users_.empty(); last_users_.pop_back()) {
+    // Once it listens, another thread may end the user and go on with this list.
+    const ref<node> user = last_users_.back();
+    if (user->listen_before_ready(*this)) return;
   }
-  for_each_replica([](const replica& each) {
+  release();
+}
+
+storage::~storage() {
+  devices.for_each_near({0, bytes}, unlist_for_eviction);
+  for_each_replica({0, bytes}, [](const replica& each) {
     if (each.memory == nullptr) return;
     if (!each.is_fixed) return free_idle(*each.memory);
     // The user has its address, and may have given that to any command.

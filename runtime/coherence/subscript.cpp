@@ -16,12 +16,9 @@ failure_ptr try_acquire(storage& data, std::size_t offset, const view_shape& sha
     if (this_thread_views.in_kernel) {
       throw runtime_exception(
           "a kernel uses an array, or a view that it did not capture by value: capture an array_view. For "
-          "old code, "
-          "see docs/porting.md");
+          "old code, see docs/porting.md");
     }
-    run_list runs;
-    list_runs(offset, shape, runs);
-    return acquire_on_host(data, runs, shape.writes);
+    return acquire_on_host(data, {offset, shape}, shape.writes);
   } catch (...) {
     return current_failure();
   }
@@ -32,14 +29,14 @@ failure_ptr try_acquire(storage& data, std::size_t offset, const view_shape& sha
 host_address acquire_view(std::uintptr_t record, std::size_t offset, const view_shape& shape) noexcept {
   if (is_locked_out()) return {};
   storage& data = storage::of(record);
-  if (this_thread_views.in_checked_kernel && data.lent_on_checked.load() != host_address{})
-    return data.lent_on_checked.load();
+  if (this_thread_views.in_checked_kernel && data.address_on_checked.load() != host_address{})
+    return data.address_on_checked.load();
   const failure_ptr failed = try_acquire(data, offset, shape);
   if (!failed) return data.bytes != 0 ? data.host_start() : no_elements;
   delete std::exchange(last_failure, new (std::nothrow) failure_ptr(failed));
 
   // So that the optimiser cannot give a later subscript this result.
-  const std::lock_guard guard(coherence_mutex());
+  const std::lock_guard guard(data.lock);
   data.has_grants = true;
   data.end_epoch();
   return {};

@@ -1,43 +1,55 @@
 // Explicit copies between arrays, views and host pointers.
 #include "base/thread_context.hpp"
+#include "coherence/fetch.hpp"
 #include "coherence/view_uses.hpp"
+#include "profile/profiler.hpp"
 #include "queue/registry.hpp"
+#include "transfer/copy_command.hpp"
 
 #include <hc/exception.hpp>
 
 namespace hc::detail {
 namespace {
 
+/// A larger copy is worth a command, which the pool's threads can share.
+constexpr std::size_t most_immediate_bytes = std::size_t{64} << 10;
+
 struct copy_uses final : view_uses {
-  std::vector<copy_work> copies;
+  copy_list copies;
+
+  lifetime bind(command& user) noexcept override {
+    view_uses::bind(user);
+    return lifetime::until_finished;
+  }
 };
 
 /// One end of a copy.
 struct end {
   end(const view_link& view, const view_shape& elements)
-      : link(view),
-        shape(elements),
-        data(view.is_tracked() ? &storage::of(view.record) : nullptr),
-        hull(hull_of(view.offset, elements)) {}
+      : link(view), shape(elements), data(view.is_tracked() ? &storage::of(view.record) : nullptr), bytes(view.offset, elements) {}
 
   device* place_of_home() const { return data != nullptr ? data->home_place : nullptr; }
+
+  std::byte* address_on_host() const {
+    return data != nullptr ? data->host.address_of(link.offset) : static_cast<std::byte*>(link.data);
+  }
 
   const view_link& link;
   const view_shape& shape;
   storage* data;
-  byte_range hull;
+  footprint bytes;
   device* place = nullptr;
 };
 
 /// A place that has all of the source already, if possible `preferred`; else its home.
 device* choose_source_place(const end& source, device* preferred) {
   if (source.data == nullptr) return nullptr;
-  run_list runs;
-  list_runs(source.link.offset, source.shape, runs);
   std::optional<device*> chosen;
-  const std::lock_guard guard(coherence_mutex());
-  source.data->for_each_replica([&](const replica& each) {
-    if (chosen != preferred && select(each, runs, false).empty() && (!chosen || each.place == preferred))
+  const std::lock_guard guard(source.data->lock);
+  source.data->adapt_to(source.bytes);
+  const region where = source.data->region_of(source.bytes);
+  source.data->for_each_replica(source.bytes.hull(), [&](const replica& each) {
+    if (chosen != preferred && (!chosen || each.place == preferred) && !each.state.validity().contains(where, false))
       chosen = each.place;
   });
   return chosen.value_or(source.place_of_home());
@@ -50,14 +62,8 @@ queue& choose_queue(const end& from, const end& to) {
     if (data == nullptr || !data->home) continue;
     if (mover == nullptr || data->home->accelerator().is_in_family_of(*mover)) return *data->home;
   }
-  return mover != nullptr ? default_queue(*mover) : default_queue(find_device("cpu"));
-}
-
-std::byte* address_of(const end& side, const view_uses& uses) {
-  if (side.data == nullptr) return static_cast<std::byte*>(side.link.data);
-  // Not by its hull alone: interleaved views may share one.
-  const view_uses::use& own = side.shape.writes ? uses.uses().back() : uses.uses().front();
-  return own.copy->address_of(side.hull.begin);
+  static device& cpu = find_device("cpu");
+  return default_queue(mover != nullptr ? *mover : cpu);
 }
 
 completion_future copy_directly(end from, end to) {
@@ -68,33 +74,79 @@ completion_future copy_directly(end from, end to) {
   if (needs_host_between(from.place, to.place)) from.place = nullptr;
 
   auto uses = std::make_unique<copy_uses>();
-  if (from.data != nullptr) uses->add(*from.data, from.link.offset, from.shape, from.place, use_mode::read);
-  if (to.data != nullptr) uses->add(*to.data, to.link.offset, to.shape, to.place, use_mode::overwrite);
+  if (from.data != nullptr) uses->add(*from.data, from.bytes, from.place, use_mode::read, from.shape.element_bytes);
+  if (to.data != nullptr) uses->add(*to.data, to.bytes, to.place, use_mode::overwrite, to.shape.element_bytes);
   uses->reserve();
-  uses->copies = copies_between(address_of(from, *uses), from.shape, address_of(to, *uses), to.shape);
+
+  stride_vector source_strides(from.shape.strides, from.shape.strides + from.shape.rank);
+  stride_vector destination_strides(to.shape.strides, to.shape.strides + to.shape.rank);
+  const std::byte* const source =
+      from.data != nullptr ? uses->uses().front().locate(from.shape, source_strides.data()) : from.address_on_host();
+  std::byte* const destination =
+      to.data != nullptr ? uses->uses().back().locate(to.shape, destination_strides.data()) : to.address_on_host();
+  uses->copies = copies_between(from.shape, source, source_strides.data(), destination, destination_strides.data());
   queue& mover = choose_queue(from, to);
-  const command_request request = copy_request(uses->copies, from.place, to.place);
+  const command_request request = copy_request({uses->copies.data(), uses->copies.size()}, from.place, to.place);
   return submit(mover, {}, request, std::move(uses));
 }
 
 /// Through a packed temporary.
 completion_future copy_overlapping(const end& from, const end& to) {
-  std::vector<std::int64_t> strides(static_cast<std::size_t>(from.shape.rank));
-  std::int64_t count = 1;
-  for (int d = from.shape.rank - 1; d >= 0; count *= from.shape.extents[d--]) strides[d] = count;
+  const stride_vector strides = packed_strides(to.shape);
   view_shape packed = to.shape;
   packed.strides = strides.data();
-  const auto temporary = make_ref<storage>(static_cast<std::size_t>(count) * packed.element_bytes);
+  const auto temporary = make_ref<storage>(footprint(0, packed).size());
   const view_link link = {.record = temporary->as_record()};
   copy_directly(from, {link, packed});
-  packed.writes = false;
   return copy_directly({link, packed}, to);
+}
+
+/// Two faces of a cube interleave, but share no byte. Views that take many boxes count as overlapping.
+bool may_overlap(const region& a, const region& b) noexcept {
+  return a.boxes.size() * b.boxes.size() > 4096 || a.overlaps(b);
+}
+
+bool may_overlap(const end& from, const end& to) {
+  if (from.data == nullptr || from.data != to.data || !from.bytes.hull().overlaps(to.bytes.hull())) return false;
+  const std::lock_guard guard(from.data->lock);
+  from.data->adapt_to(from.bytes);
+  from.data->adapt_to(to.bytes);
+  return may_overlap(from.data->region_of(from.bytes), from.data->region_of(to.bytes));
 }
 
 }  // namespace
 
-bool try_copy_views_now(const view_link&, const view_shape&, const view_link&, const view_shape&) {
-  return false;
+bool try_copy_views_now(const view_link& source, const view_shape& source_shape, const view_link& destination,
+                        const view_shape& destination_shape) {
+  refuse_inside_kernel("a copy");
+  const end from(source, source_shape);
+  const end to(destination, destination_shape);
+  const auto is_on_host = [](const end& side) {
+    return side.data != nullptr && side.place_of_home() == nullptr && side.data->host.data.load() != nullptr;
+  };
+  if (!is_on_host(from) || !is_on_host(to) || to.bytes.is_empty() || to.bytes.size() > most_immediate_bytes ||
+      profile::is_on() || !choose_queue(from, to).is_idle()) {
+    return false;
+  }
+
+  const auto [first, second] = std::minmax(from.data, to.data, std::less());
+  const std::lock_guard first_guard(first->lock);
+  const record_guard second_guard = first != second ? record_guard(second->lock) : record_guard();
+  from.data->adapt_to(from.bytes);
+  to.data->adapt_to(to.bytes);
+  const region read = from.data->region_of(from.bytes);
+  const region written = to.data->region_of(to.bytes);
+  if ((first == second && may_overlap(read, written)) || needs_fetch(from.data->host, from.bytes, read)) return false;
+  dependency_list earlier;
+  from.data->host.state.find_dependencies(read, {.reads = true}, earlier);
+  to.data->host.state.find_dependencies(written, {.writes = true}, earlier);
+  if (!earlier.empty()) return false;
+
+  const copy_list copies = copies_between(from.shape, from.address_on_host(), from.shape.strides, to.address_on_host(), to.shape.strides);
+  to.data->keep_only(to.data->host, to.bytes, written);
+  to.data->host.state.set_writer(written, nullptr);
+  for (const copy_work& each : copies) copy_on_host(each);
+  return true;
 }
 
 completion_future copy_views(const view_link& source, const view_shape& source_shape,
@@ -102,14 +154,12 @@ completion_future copy_views(const view_link& source, const view_shape& source_s
   refuse_inside_kernel("a copy");
   const end from(source, source_shape);
   const end to(destination, destination_shape);
-  if (from.hull.size() == 0) return submit(choose_queue(from, to), {}, marker_request());
+  if (from.bytes.is_empty()) return submit(choose_queue(from, to), {}, marker_request());
   for (const end* const side : {&from, &to}) {
     if (side->data == nullptr && side->link.data == nullptr)
       throw runtime_exception("copy: a pointer is null");
   }
-  if (from.data != nullptr && from.data == to.data && from.hull.overlaps(to.hull))
-    return copy_overlapping(from, to);
-  return copy_directly(from, to);
+  return may_overlap(from, to) ? copy_overlapping(from, to) : copy_directly(from, to);
 }
 
 }  // namespace hc::detail

@@ -1,11 +1,9 @@
-// The views of one command, from the call to its end.
+// The views of one command, from the call until it has its place among their users.
 #pragma once
 
-#include "coherence/coherence.hpp"
+#include "coherence/storage.hpp"
 #include "queue/data_use.hpp"
 
-#include <array>
-#include <memory_resource>
 #include <optional>
 
 namespace hc::detail {
@@ -17,81 +15,102 @@ enum class use_mode {
   touch,      ///< Stands in for untracked work: ordered as a writer, but changes no validity.
 };
 
+struct view_use {
+  ref<storage> data;
+  footprint bytes;
+  device* place;
+  use_mode mode;
+  std::size_t element_bytes = 0;  ///< Zero unless the user of the view accepts other strides.
+  replica* copy = nullptr;
+  bool is_array_reference = false;
+
+  bool reads() const noexcept { return mode == use_mode::read || mode == use_mode::read_write; }
+
+  /// After `reserve`: the address of the view that was added. Changes `strides` if the replica is packed.
+  std::byte* locate(const view_shape& shape, std::int64_t* strides) const noexcept;
+};
+
 /// Memory is reserved at the call, where the caller can wait for room and be told of an error. Validity and
-/// order are settled at the release, which does neither.
+/// order are settled when the command enters its stream, which does neither.
 class view_uses : public data_use {
  public:
-  struct use {
-    ref<storage> data;
-    device* place;
-    use_mode mode;
-    byte_range hull;
-    std::unique_ptr<run_list> pieces = nullptr;  ///< Null if it has no gaps.
-    replica* copy = nullptr;
-    bool is_loan = false;
-
-    run_span runs() const noexcept { return pieces ? run_span(*pieces) : run_span(&hull, 1); }
-  };
-
-  view_uses() {
-    uses_.reserve(4);
-    hazards_.reserve(4);
-  }
+  view_uses() = default;
   view_uses(const view_uses&) = delete;
   view_uses& operator=(const view_uses&) = delete;
   ~view_uses() override;
 
-  static void* operator new(std::size_t bytes);
-  static void operator delete(void* memory, std::size_t bytes) noexcept;
+  static void* operator new(std::size_t bytes) { return allocate_block(bytes); }
+  static void operator delete(void* memory, std::size_t bytes) noexcept { free_block(memory, bytes); }
 
   /// A view with no elements is left out.
-  void add(storage& data, std::size_t offset, const view_shape& shape, device* place, use_mode mode);
-  void add(storage& data, byte_range range, device* place, use_mode mode);
+  void add(storage& data, footprint bytes, device* place, use_mode mode, std::size_t element_bytes = 0) {
+    if (!bytes.is_empty()) uses_.push_back({ref<storage>(&data), std::move(bytes), place, mode, element_bytes});
+  }
 
   /// `add`, but a range that continues the last one moves with it, in one copy.
   void add_or_extend(storage& data, byte_range range, device* place, use_mode mode);
 
   /// All of an array, which the kernel reaches through a reference. It counts as written, so no two such
   /// kernels overlap.
-  void add_loan(storage& data, device* place);
-  std::span<const use> uses() const noexcept { return uses_; }
+  void add_array_reference(storage& data, device* place);
+
+  std::span<const view_use> uses() const noexcept { return {uses_.data(), uses_.size()}; }
+
+  /// The use that those bytes were added as, or as a part of. Null if there are no bytes.
+  const view_use* find(const storage& data, const footprint& bytes) const noexcept;
 
   /// Gives each use a replica, and keeps that from eviction. Throws `out_of_memory`.
   void reserve();
 
-  /// After `reserve`: the address of the first of some bytes that were added. Null if there are none.
-  std::byte* address_of(const storage& data, byte_range hull) const noexcept;
+  /// Tells the storages of work that will be bound later.
+  void note_held_back(node& user);
+
+  /// Queues the transfers that `user` needs, enters it in the state of each view, and returns what it must
+  /// wait for. If it throws, the data keeps its contents.
+  dependency_list bind_to(node& user, queue& home, copy_cause cause);
 
   void hold(command& user) noexcept override;
   lifetime bind(command& user) noexcept override;
   void note_kernel_start() noexcept override;
-  std::span<const hazard> hazards() const noexcept { return hazards_; }
 
  private:
-  /// A storage that takes at most half the device is allocated whole, unless memory is `tight`.
-  enum class fit { roomy, tight };
+  /// The ways to fit the views into a device, in the order in which they are tried.
+  enum class fit {
+    roomy,   ///< A storage that takes at most half the device is allocated whole.
+    tight,   ///< A view gets the range from its first byte to its last.
+    packed,  ///< A view gets its elements without the gaps between them.
+  };
 
   struct shortage {
-    const use* user;
+    storage* data;
     device* place;
-    byte_range window;
+    footprint window;
+  };
+
+  class storage_locks {
+   public:
+    explicit storage_locks(std::span<const view_use> uses);
+    storage_locks(const storage_locks&) = delete;
+    storage_locks& operator=(const storage_locks&) = delete;
+    ~storage_locks() {
+      for (storage* const each : locked_) each->lock.unlock();
+    }
+
+   private:
+    boost::container::small_vector<storage*, 8> locked_;
   };
 
   std::optional<shortage> assign_replicas(fit wanted);
-  byte_range window_for(const use& first) const noexcept;
   bool supply(const shortage& missing);
-  void collect_hazards(const command& user);
-  void record(command& user);
-  void note_borrower(command& user) const;
+  void end_reservations() noexcept;
+  bool try_bind(node& user, queue& home, dependency_list& found);
+  void note_array_references(node& user) const;
 
-  /// Enough for a few views, so that a launch with them allocates once.
-  std::array<std::byte, 320> arena_;
-  std::pmr::monotonic_buffer_resource memory_{arena_.data(), arena_.size()};
-  std::pmr::vector<use> uses_{&memory_};
-  hazard_list hazards_{&memory_};
-  bool is_reserved_ = false;
-  bool has_failed_ = false;                    ///< While it was held back.
-  mutable bool has_begun_on_checked_ = false;  ///< If not, another kernel may have the loans.
+  boost::container::small_vector<view_use, 4> uses_;
+  bool is_reserved_ = false;  ///< On a device.
+  bool has_array_references_ = false;
+  bool has_failed_ = false;            ///< While it was held back.
+  bool has_begun_on_checked_ = false;  ///< If not, another kernel may be using the references.
 };
 
 /// A marker on `owner` that uses the views.

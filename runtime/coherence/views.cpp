@@ -9,6 +9,7 @@
 
 #include <hc/detail/abi/view_state.hpp>
 #include <hc/exception.hpp>
+#include "coherence/eviction.hpp"
 
 namespace hc::detail {
 namespace {
@@ -22,19 +23,13 @@ ref<storage> new_storage(const char* operation, std::size_t count, std::size_t e
 void make_source(replica& users_memory) {
   users_memory.owner.has_source = true;
   users_memory.is_fixed = true;
-  users_memory.state.update(users_memory.window(), [](run_state& state) { state.is_valid = true; });
-}
-
-run_list runs_of(const view_link& link, const view_shape& shape) {
-  run_list runs;
-  list_runs(link.offset, shape, runs);
-  return runs;
+  users_memory.state.validate(users_memory.owner.region_of(users_memory.window));
 }
 
 completion_future use_on(queue& user, storage& data, const view_link& link, const view_shape& shape,
                          use_mode mode) {
   auto uses = std::make_unique<view_uses>();
-  uses->add(data, link.offset, shape, place_for(user.accelerator()), mode);
+  uses->add(data, {link.offset, shape}, place_for(user.accelerator()), mode, shape.strides != nullptr ? shape.element_bytes : 0);
   return submit_marker(user, std::move(uses));
 }
 
@@ -69,8 +64,8 @@ view_link view_of_new_array(std::size_t count, std::size_t element_bytes, const 
   } else if (place == nullptr) {
     data->host.data = static_cast<std::byte*>(borrowed);
     make_source(data->host);
-  } else {
-    const std::lock_guard guard(coherence_mutex());
+  } else if (data->bytes != 0) {
+    const std::lock_guard guard(data->lock);
     make_source(data->add_replica(*place, data->whole(), static_cast<std::byte*>(borrowed), nullptr));
   }
   return storage::first_view_of(std::move(data));
@@ -82,7 +77,7 @@ void retain_view(std::uintptr_t record) noexcept {
 
 std::uintptr_t source_of_view(std::uintptr_t record) noexcept {
   const storage& data = storage::of(record);
-  return data.has_source ? reinterpret_cast<std::uintptr_t>(data.host.data) : 0;
+  return data.has_source ? reinterpret_cast<std::uintptr_t>(data.host.data.load()) : 0;
 }
 
 void drop_view(std::uintptr_t record) noexcept {
@@ -106,30 +101,32 @@ completion_future synchronize_view(const view_link& link, const view_shape& shap
 void synchronize_view_now(const view_link& link, const view_shape& shape) {
   storage& data = storage::of(link, "synchronize");
   if (data.home_place != nullptr) return synchronize_view(link, shape, nullptr).get();
-  deliver_if(acquire_on_host(data, runs_of(link, shape), false, "synchronize"));
+  deliver_if(acquire_on_host(data, {link.offset, shape}, false, "synchronize"));
 }
 
 void discard_view(const view_link& link, const view_shape& shape) {
   storage& data = storage::of(link, "discard_data");
-  const run_list runs = runs_of(link, shape);
-  const std::lock_guard guard(coherence_mutex());
-  data.for_each_replica([&](replica& each) { invalidate(each, runs); });
+  const footprint part(link.offset, shape);
+  const std::lock_guard guard(data.lock);
+  data.adapt_to(part);
+  const region where = data.region_of(part);
+  data.for_each_replica(part.hull(), [&](replica& each) { each.state.invalidate(where); });
   data.end_epoch();
 }
 
 void refresh_view(const view_link& link, const view_shape& shape) {
   storage& data = storage::of(link, "refresh");
-  const run_list runs = runs_of(link, shape);
-  const std::lock_guard guard(coherence_mutex());
+  const footprint part(link.offset, shape);
+  const std::lock_guard guard(data.lock);
+  data.adapt_to(part);
+  const region where = data.region_of(part);
   // Only memory whose address the user has can have been changed directly. An array's `data()` gives that
   // of the host.
-  data.for_each_replica([&](replica& source) {
+  data.for_each_replica(part.hull(), [&](replica& source) {
     const bool is_exposed = source.is_fixed || (data.home && &source == &data.host);
     if (!is_exposed || source.place != data.home_place) return;
-    invalidate(source, runs);
-    invalidate_others(source, runs);
-    for (const byte_range run : runs)
-      source.state.update(run, [](run_state& state) { state.is_valid = true; });
+    source.state.invalidate(where);
+    data.keep_only(source, part, where);
   });
   data.end_epoch();
 }
@@ -139,8 +136,8 @@ void* expose_view(const view_link& link, const view_shape& shape) {
   if (data.bytes == 0) return nullptr;
   device* const place = data.home_place;
   if (place == nullptr) {
-    deliver_if(acquire_on_host(data, runs_of(link, shape), shape.writes));
-    const std::lock_guard guard(coherence_mutex());
+    deliver_if(acquire_on_host(data, {link.offset, shape}, shape.writes));
+    const std::lock_guard guard(data.lock);
     data.host.is_fixed = true;
     return data.host.address_of(link.offset);
   }
@@ -156,8 +153,9 @@ accelerator_view home_of_view(const view_link& link) {
 
 void set_view_priority(const view_link& link, memory_priority priority) {
   storage& data = storage::of(link, "set_priority");
-  const std::lock_guard guard(coherence_mutex());
+  const std::lock_guard guard(data.lock);
   data.priority = priority;
+  data.devices.for_each_near({0, data.bytes}, list_for_eviction);
 }
 
 }  // namespace hc::detail

@@ -24,6 +24,8 @@ struct dependency {
   bool carries_data;  ///< It wrote what the operation reads, so its failure is the operation's too.
 };
 
+using dependency_list = boost::container::small_vector<dependency, 3>;
+
 /// It shares the count of its completion, so `ref` can own it.
 class operation {
  public:
@@ -105,7 +107,7 @@ class operation {
   const bool is_timed_;
   work task_;
   completion* input_ = nullptr;
-  boost::container::small_vector<dependency, 3> dependencies_;
+  dependency_list dependencies_;
   ticks submitted_at_ = 0;
 
  private:

@@ -20,7 +20,7 @@ void manual_node::complete(time_span times, const failure_ptr& failed,
     profile::record whole = *record;
     track_ = record->place.row;
     whole.place = trace_position();
-    if (failed && whole.outcome == profile::outcome::done) whole.outcome = profile::outcome::failed;
+    if (has_failed() && whole.outcome == profile::outcome::done) whole.outcome = profile::outcome::failed;
     record_id_ = profile::add(whole);
   }
   notify(become_ready());

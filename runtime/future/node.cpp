@@ -113,6 +113,16 @@ listener* node::become_ready() noexcept {
   return listeners_.close();
 }
 
+failure_ptr inherited_failure(const dependency_list& earlier) noexcept {
+  failure_ptr first;
+  for (const dependency& each : earlier) {
+    if (!each.carries_data || !each.earlier->has_failed()) continue;
+    if (each.earlier->has_lost_data()) return node_of(*each.earlier).failed();
+    if (!first) first = node_of(*each.earlier).failed();
+  }
+  return first;
+}
+
 bool node::wait(const wait_options& how) {
   if (is_ready()) return true;
   if (how.helps && this_thread_context.in_bookkeeping) {

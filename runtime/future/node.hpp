@@ -6,7 +6,7 @@
 #include "base/os.hpp"
 #include "base/ref.hpp"
 #include "base/spin.hpp"
-#include "device/completion.hpp"
+#include "device/operation.hpp"
 #include "future/failure.hpp"
 #include "profile/record.hpp"
 
@@ -58,6 +58,9 @@ class node : public completion {
   /// returns. False if that moment has passed.
   [[nodiscard]] bool listen_before_ready(listener& waiting) noexcept { return before_ready_.add(waiting); }
 
+  /// Whether that moment has passed.
+  bool is_ending() const noexcept { return before_ready_.is_closed(); }
+
   /// Whether a deferred free must wait for this work, as long as it is unfinished.
   virtual bool delays(const pending_free& /*freeing*/) const noexcept { return true; }
 
@@ -75,6 +78,9 @@ class node : public completion {
   /// The one way to wait for work on the host. Returns whether it is ready. A wait that helps throws if it
   /// could never end, as inside a continuation that the work stands behind.
   bool wait(const wait_options& how = {});
+
+  /// Whether it has its place among the users of its views, and waits for no work on the host.
+  virtual bool is_under_way() const noexcept { return false; }
 
   /// Whether it has failed, or is about to become ready with a failure.
   bool is_failing() const noexcept { return (counts_.load() & has_failure) != 0; }
@@ -172,5 +178,8 @@ class node : public completion {
 
 /// Every completion of the runtime is a node.
 inline node& node_of(completion& done) noexcept { return static_cast<node&>(done); }
+
+/// The failure that work takes over from the finished work whose data it reads. Lost data comes first.
+failure_ptr inherited_failure(const dependency_list& earlier) noexcept;
 
 }  // namespace hc::detail

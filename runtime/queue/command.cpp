@@ -134,7 +134,7 @@ bool command::resolve_input() {
         skip();
     } else if (command* const event = as_event(*next); event != nullptr && event->is_released()) {
       if (event->is_skipped_.load(std::memory_order_relaxed)) skip();
-      add_dependency(*event, false);
+      dependencies_.push_back({ref<node>(event), false});
       ++input_events_;
     } else {
       return false;
@@ -202,14 +202,11 @@ void command::append_prerequisites(std::vector<ref<node>>& out) const {
 
 /// An inherited failure comes before the command's own.
 failure_ptr command::choose_failure(const std::exception_ptr& error) noexcept {
-  failure_ptr first = input_node() != nullptr ? input_node()->failed() : nullptr;
-  for (const dependency& each : dependencies_) {
-    if (!each.carries_data || !each.earlier->has_failed()) continue;
-    // It marks what this command wrote as garbage, so no other failure may hide it.
-    if (each.earlier->has_lost_data()) return node_of(*each.earlier).failed();
-    if (!first) first = node_of(*each.earlier).failed();
-  }
-  if (first) return first;
+  failure_ptr of_data = inherited_failure(dependencies_);
+  // Lost data marks what this command wrote as garbage, so no other failure may hide it.
+  if (of_data && of_data->loses_data) return of_data;
+  if (input_node() != nullptr && input_node()->failed()) return input_node()->failed();
+  if (of_data) return of_data;
   if (!error || (own_failure_ && (is_skipped_.load() || own_failure_->error == error))) return own_failure_;
   return home().failures().failure_for(error);
 }

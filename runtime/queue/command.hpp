@@ -14,6 +14,8 @@
 #include <vector>
 #include "device/operation.hpp"
 #include "queue/command_state.hpp"
+#include <algorithm>
+#include <iterator>
 
 namespace hc::detail {
 
@@ -71,6 +73,7 @@ class command final : public node, public operation, private listener {
   queue& home() const noexcept;
   command_state state() const noexcept { return state_.load(std::memory_order_acquire); }
   bool is_released() const noexcept { return detail::is_released(state()); }
+  bool is_under_way() const noexcept override { return is_released(); }
   bool blocks_queue() const noexcept { return blocks_queue_; }
   profile::activity activity() const noexcept { return activity_; }
   const void* value() const noexcept override { return value_ ? value_->get() : nullptr; }
@@ -79,8 +82,12 @@ class command final : public node, public operation, private listener {
   std::string action() const;
 
   /// While it is being bound.
-  void add_dependency(node& earlier, bool carries_data) {
-    dependencies_.push_back({ref<node>(&earlier), carries_data});
+  void add_dependencies(dependency_list&& earlier) {
+    if (dependencies_.empty()) {
+      dependencies_ = std::move(earlier);
+    } else {
+      std::ranges::move(earlier, std::back_inserter(dependencies_));
+    }
   }
 
   /// Before it enters its stream: it keeps its place, does nothing, and fails.

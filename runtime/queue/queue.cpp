@@ -147,6 +147,13 @@ queue_snapshot::queue_snapshot(queue& source, const node* ignored, std::optional
       last_released_(source.last_released()),
       was_idle_(!newest_pending_ && (!last_released_ || last_released_->is_ready())) {}
 
+void queue_snapshot::drop_host_work() {
+  if (queue_->has_work_outside_stream) outside_stream_ = queue_->pending().entries();
+  std::erase_if(outside_stream_, [](const ref<node>& each) { return !each->is_under_way(); });
+  newest_pending_ = nullptr;
+  newest_number_ = 0;
+}
+
 bool queue_snapshot::wait(const wait_options& how) {
   while (const ref<node> unfinished = next_unfinished()) {
     if (!unfinished->wait(how)) return false;
@@ -159,7 +166,8 @@ ref<node> queue_snapshot::next_unfinished() noexcept {
   if (newest_pending_ && (newest_number_ == ignored_number_ || !newest_pending_->is_pending_for(freeing)))
     newest_pending_ = nullptr;
   if (last_released_ && !last_released_->is_ready()) return last_released_;
-  if (newest_number_ == 0) return nullptr;
+  while (!outside_stream_.empty() && outside_stream_.back()->is_ready()) outside_stream_.pop_back();
+  if (newest_number_ == 0) return outside_stream_.empty() ? nullptr : outside_stream_.back();
   // The newest first: in a chain, all the others have ended by then.
   if (newest_pending_) return newest_pending_;
   if (ref<node> older = queue_->pending().oldest_up_to(newest_number_, ignored_number_, freeing))

@@ -35,6 +35,13 @@ class queue final : public work_owner, private listener {
     return ref<command>::adopt(static_cast<command*>(stream_->last().detach()));
   }
 
+  /// Whether a command that was submitted now would have nothing in this queue to wait for.
+  bool is_idle() noexcept {
+    if (has_foreign_work_.load(std::memory_order_relaxed) || pending().size() != 0) return false;
+    const ref<command> last = last_released();
+    return !last || last->is_ready();
+  }
+
   /// Takes a new command. One that is not resolved is held back until `note_resolved`.
   void enqueue(command& next, bool is_resolved);
   void note_resolved(command& resolved) noexcept;
@@ -56,6 +63,9 @@ class queue final : public work_owner, private listener {
     std::mutex mutex;
     std::weak_ptr<block> latest;
   } scratch;
+
+  /// Some of its pending work may be under way, as a message is. Set before it is shared.
+  bool has_work_outside_stream = false;
 
   /// What HC programs ask it. Set before it is shared.
   struct {
@@ -106,11 +116,8 @@ class queue_snapshot {
   /// Whether it holds work on the host, which may yet submit more.
   bool has_host_work() const noexcept { return newest_number_ != 0; }
 
-  /// Narrows it to the commands that are in the stream.
-  void drop_host_work() noexcept {
-    newest_pending_ = nullptr;
-    newest_number_ = 0;
-  }
+  /// Narrows it to the work that is under way.
+  void drop_host_work();
 
  private:
   ref<queue> queue_;
@@ -119,6 +126,7 @@ class queue_snapshot {
   ref<node> newest_pending_;  ///< Dropped once it no longer matters.
   std::uint64_t newest_number_;
   ref<node> last_released_;
+  std::vector<ref<node>> outside_stream_;
   bool was_idle_;
 };
 

@@ -62,7 +62,7 @@ completion_future owned_storage::zero() const {
   const command_request request = {
       .activity = profile::activity::fill,
       .name = {.text = profile::noun_for(profile::activity::fill)},
-      .task = fill_work{uses->address_of(data, data.whole()), nullptr, 1, data.bytes},
+      .task = fill_work{uses->uses().front().copy->address_of(0), nullptr, 1, data.bytes},
       .payload = {.size = 1},
       .payload_source = &nothing};
   return submit(*data.home, {}, request, std::move(uses));

@@ -16,8 +16,8 @@ constexpr std::size_t most_waiting = 8;
 
 /// A command's place in its queue. It holds no reference, so it keeps neither of them alive.
 struct position {
-  const queue* owner;
-  std::optional<std::uint64_t> sequence;  ///< Empty if another thread is still giving it to its stream.
+  const void* owner;
+  std::optional<std::uint64_t> sequence;  ///< Empty unless it is in a stream.
 
   /// Whether the other command is sure to have ended when this one has.
   bool implies(const position& other) const {
@@ -25,7 +25,7 @@ struct position {
   }
 };
 
-struct lane {
+struct queue_record {
   ref<queue> transfers;
   bool is_upload = false;
   std::vector<position> awaited = {};  ///< By the transfers since it was last idle.
@@ -38,65 +38,81 @@ struct lane {
   }
 };
 
-std::vector<position> unfinished_among(std::span<const dependency> hazards) {
+std::vector<position> unfinished_among(const dependency_list& earlier) {
   std::vector<position> found;
-  for (const dependency& each : hazards) {
+  for (const dependency& each : earlier) {
     if (each.earlier->is_ready()) continue;
-    const auto& earlier = static_cast<const command&>(*each.earlier);
-    found.push_back({&earlier.home(), std::nullopt});
-    if (earlier.is_released()) found.back().sequence = earlier.in_stream.sequence;
+    found.push_back({&node_of(*each.earlier).owner(), std::nullopt});
+    if (const command* const source = command::of(*each.earlier); source != nullptr && source->is_released())
+      found.back().sequence = source->in_stream.sequence;
   }
   return found;
 }
 
-class device_lanes {
+class device_queues {
  public:
-  queue& choose(device& owner, bool is_upload, std::vector<position> awaited) {
-    for (lane& each : lanes_) {
+  static device_queues& of(const device& owner) {
+    static std::mutex& mutex = *new std::mutex;
+    static auto& all = *new std::unordered_map<const device*, device_queues>;
+    const std::lock_guard guard(mutex);
+    return all[&owner];
+  }
+
+  void add(ref<queue> opened) { queues_.push_back({std::move(opened)}); }
+
+  queue* choose(bool is_upload, std::vector<position> awaited) {
+    for (queue_record& each : queues_) {
       const ref<command> last = each.transfers->last_released();
       each.is_idle = !last || last->is_ready();
       if (each.is_idle) each.awaited.clear();
     }
-    const auto is_waiting = [](const lane& each) { return !each.awaited.empty(); };
+    const auto is_waiting = [](const queue_record& each) { return !each.awaited.empty(); };
     const bool is_full =
-        !awaited.empty() && std::cmp_equal(std::ranges::count_if(lanes_, is_waiting), most_waiting);
+        !awaited.empty() && std::cmp_equal(std::ranges::count_if(queues_, is_waiting), most_waiting);
 
     // Transfers in one direction take turns on the bus anyway, so they lose nothing by sharing a queue.
-    auto chosen = std::ranges::find_if(lanes_, [&](const lane& each) {
+    auto chosen = std::ranges::find_if(queues_, [&](const queue_record& each) {
       return !each.is_idle && each.is_upload == is_upload && each.waits_only_for(awaited) &&
              (!is_full || is_waiting(each));
     });
-    if (chosen == lanes_.end() && is_full) return share_in_turn();
-    if (chosen == lanes_.end()) chosen = std::ranges::find_if(lanes_, &lane::is_idle);
-    if (chosen == lanes_.end()) {
-      chosen = lanes_.insert(chosen, {make_ref<queue>(owner, owner.create_stream(priority_normal),
-                                                      view_options{.timestamps = false})});
-    }
+    if (chosen == queues_.end() && is_full) return share_in_turn();
+    if (chosen == queues_.end()) chosen = std::ranges::find_if(queues_, &queue_record::is_idle);
+    if (chosen == queues_.end()) return nullptr;
     chosen->is_upload = is_upload;
     chosen->awaited = std::move(awaited);
-    return *chosen->transfers;
+    return chosen->transfers.get();
   }
+
+  std::mutex mutex;
 
  private:
   /// The queue then waits for more than its record says, so no transfer counts on it until it is idle.
-  queue& share_in_turn() {
+  queue* share_in_turn() {
     for (;;) {
-      lane& next = lanes_[turn_++ % lanes_.size()];
+      queue_record& next = queues_[turn_++ % queues_.size()];
       if (next.awaited.empty()) continue;
       next.awaited.front().sequence.reset();
-      return *next.transfers;
+      return next.transfers.get();
     }
   }
 
-  std::vector<lane> lanes_;
+  std::vector<queue_record> queues_;
   std::size_t turn_ = 0;
 };
 
 }  // namespace
 
-queue& lane_for(device& owner, bool is_upload, std::span<const dependency> hazards) {
-  static auto& all = *new std::unordered_map<const device*, device_lanes>;
-  return all[&owner].choose(owner, is_upload, unfinished_among(hazards));
+transfer_queue choose_transfer_queue(device& owner, bool is_upload, const dependency_list& earlier) {
+  device_queues& own = device_queues::of(owner);
+  std::unique_lock guard(own.mutex);
+  return {own.choose(is_upload, unfinished_among(earlier)), std::move(guard)};
+}
+
+void open_transfer_queue(device& owner) {
+  ref<queue> opened = make_ref<queue>(owner, owner.create_stream(priority_normal), view_options{.timestamps = false});
+  device_queues& own = device_queues::of(owner);
+  const std::lock_guard guard(own.mutex);
+  own.add(std::move(opened));
 }
 
 }  // namespace hc::detail

@@ -1,16 +1,22 @@
 // The queues that move the data of views, so that transfers overlap with kernels.
 #pragma once
 
-#include "queue/data_use.hpp"
 #include "queue/queue.hpp"
 
-#include <span>
+#include <mutex>
 
 namespace hc::detail {
 
-/// A queue on which a transfer waits for no kernel but its own `hazards`. Each is a stream, and AMD has only
-/// four hardware queues, so a new one is opened only if no other will do. Call under the coherence lock, and
-/// submit the transfer before releasing it.
-queue& lane_for(device& owner, bool is_upload, std::span<const dependency> hazards);
+/// While it lives, no other thread submits to the queue.
+struct transfer_queue {
+  queue* transfers;  ///< Null if a new one has to be opened first.
+  std::unique_lock<std::mutex> guard;
+};
+
+/// A queue on which a transfer waits for no kernel but its own dependencies. Each is a stream, and AMD has
+/// only four hardware queues, so it asks for a new one only if no other will do. It makes no driver call.
+transfer_queue choose_transfer_queue(device& owner, bool is_upload, const dependency_list& earlier);
+
+void open_transfer_queue(device& owner);
 
 }  // namespace hc::detail

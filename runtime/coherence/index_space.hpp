@@ -1,0 +1,63 @@
+// Coordinates for the bytes of a storage, in which the parts that views use are boxes.
+#pragma once
+
+#include "coherence/footprint.hpp"
+
+#include <boost/container/small_vector.hpp>
+
+#include <array>
+#include <optional>
+
+namespace hc::detail {
+
+/// Enough for a strided view of rank 5. Views of a higher rank take more than one box.
+inline constexpr std::size_t most_dimensions = 6;
+
+/// A range of coordinates for each dimension of an index space. The rest are empty.
+using box = std::array<byte_range, most_dimensions>;
+
+using box_list = boost::container::small_vector<box, 2>;
+
+/// A list of pitches in bytes, which descend to 1. With pitches of 800 and 1, byte 1,608 has the coordinates
+/// (2, 8), and a column of a matrix with 100 doubles in a row is one box.
+///
+/// A pitch need not divide the one before it, or the size. Some coordinates then belong to no byte.
+class index_space {
+ public:
+  /// It has one dimension.
+  explicit index_space(std::size_t bytes) noexcept : bytes_(bytes), bounds_{{{0, bytes}}} {}
+
+  /// This space with the strides of `bytes` as further pitches. Empty if that takes too many dimensions.
+  std::optional<index_space> with_strides_of(const footprint& bytes) const noexcept;
+  bool has_strides_of(const footprint& bytes) const noexcept;
+
+  std::size_t rank() const noexcept { return rank_; }
+  const box& bounds() const noexcept { return bounds_; }
+
+  /// Appends boxes that hold exactly those bytes. Gives up, and returns false, beyond `most` of them.
+  bool cover(const footprint& bytes, box_list& boxes, std::size_t most = SIZE_MAX) const;
+
+  footprint footprint_of(const box& part) const;
+
+  bool overlap(const box& a, const box& b) const noexcept;
+
+ private:
+  class box_finder;
+
+  std::size_t bytes_;
+  std::size_t rank_ = 1;
+  std::array<std::size_t, most_dimensions> pitches_ = {1};
+  box bounds_;
+};
+
+/// Some bytes of a storage. It is valid until the storage's index space changes.
+struct region {
+  const index_space* space;
+  box_list boxes = {};
+  bool is_whole = false;  ///< It is the whole storage.
+
+  bool is_empty() const noexcept { return boxes.empty(); }
+  bool overlaps(const region& other) const noexcept;
+};
+
+}  // namespace hc::detail

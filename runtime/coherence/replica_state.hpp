@@ -1,0 +1,78 @@
+// Which bytes of one copy of the data are valid, and which work writes and reads them.
+#pragma once
+
+#include "coherence/box_map.hpp"
+#include "device/operation.hpp"
+#include "future/node.hpp"
+
+#include <vector>
+
+namespace hc::detail {
+
+/// Work with the same key ends in the order in which it was recorded. A message has a key of its own.
+inline const void* order_key(const node& work) noexcept {
+  return work.source() != nullptr ? static_cast<const void*>(&work.owner()) : &work;
+}
+
+struct access_kind {
+  bool reads = false;
+  bool writes = false;
+};
+
+/// The state as it will be once all the work that has been submitted so far has run.
+class replica_state {
+ public:
+  const box_map<bool>& validity() const noexcept { return valid_; }
+  const box_map<ref<node>>& writers() const noexcept { return writers_; }
+
+  /// Changes whenever a writer or the validity does.
+  std::uint64_t version() const noexcept { return version_; }
+
+  bool may_have_readers() const noexcept { return !readers_.empty(); }
+
+  /// Appends what an access must wait for, and the failed writers of valid bytes that it reads. It leaves out
+  /// work whose order key is `own_order`, unless data comes from it. Returns whether `prune` has work to do.
+  bool find_dependencies(const region& where, access_kind access, dependency_list& found,
+                         const void* own_order = nullptr) const;
+
+  /// The unfinished writers and readers.
+  dependency_list users(const region& where) const;
+
+  void add_reader(const region& where, node& reader);
+
+  /// A null `writer` has finished already. It must stand behind the earlier writers and readers.
+  void set_writer(const region& where, node* writer);
+
+  /// Names `cause` as the writer, although it may not stand behind the earlier users.
+  void blame(const region& where, node* cause);
+
+  void validate(const region& where);
+  void invalidate(const region& where);
+
+  /// Forgets the finished work that no longer matters, so that neighbouring boxes can merge.
+  void prune(const region& where);
+
+  /// The same state in another index space. Takes each box from `budget`, and is empty if that runs out.
+  std::optional<replica_state> converted(const region& whole, const index_space& to, std::size_t& budget) const;
+
+ private:
+  /// Only the last reader of a box counts among those with one order key.
+  struct reader_group {
+    ref<node> latest;
+    box_map<ref<node>> readers = {};
+  };
+
+  void drop_finished_readers() noexcept;
+
+  box_map<bool> valid_;
+  box_map<ref<node>> writers_;
+  std::vector<reader_group> readers_;  ///< Since the writers.
+  std::uint64_t version_ = 0;
+};
+
+/// Keeps one entry for each piece of work, which carries data if any of its entries did.
+void remove_duplicates(dependency_list& found);
+
+void wait_for_each(const dependency_list& earlier);
+
+}  // namespace hc::detail

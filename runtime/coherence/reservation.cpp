@@ -1,0 +1,186 @@
+// The part of `view_uses` that finds memory for the views.
+#include "allocation/deferred_free.hpp"
+#include "allocation/room.hpp"
+#include "coherence/eviction.hpp"
+#include "coherence/view_uses.hpp"
+#include "transfer/copy_command.hpp"
+
+#include <algorithm>
+
+namespace hc::detail {
+namespace {
+
+/// Views that overlap must alias in the kernel, so they share one window.
+footprint dense_window(std::span<const view_use> uses, const view_use& first) {
+  byte_range window = first.bytes.hull();
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const view_use& other : uses) {
+      const byte_range hull = other.bytes.hull();
+      if (other.data != first.data || !hull.overlaps(window) || window.contains(hull)) continue;
+      window = {std::min(window.begin, hull.begin), std::max(window.end, hull.end)};
+      has_grown = true;
+    }
+  }
+  return footprint(window);
+}
+
+/// The smallest box around the view and those that overlap it. It is the dense window unless every view of
+/// the storage accepts other strides, and is a box in one index space with the others.
+footprint packed_window(std::span<const view_use> uses, const view_use& first) {
+  std::optional<index_space> space = index_space(first.data->bytes);
+  for (const view_use& each : uses) {
+    if (each.data != first.data) continue;
+    if (each.element_bytes == 0 || each.element_bytes != first.element_bytes || each.bytes.offset % each.element_bytes != 0)
+      return dense_window(uses, first);
+    if (space) space = space->with_strides_of(each.bytes);
+  }
+  box_list boxes;
+  if (!space || !space->cover(first.bytes, boxes, 1)) return dense_window(uses, first);
+  for (const view_use& each : uses) {
+    if (each.data == first.data && !space->cover(each.bytes, boxes, 1)) return dense_window(uses, first);
+  }
+
+  box around = boxes.front();
+  for (box before = {}; before != around;) {
+    before = around;
+    for (const box& other : boxes) {
+      if (!space->overlap(other, around)) continue;
+      for (std::size_t d = 0; d < space->rank(); ++d)
+        around[d] = {std::min(around[d].begin, other[d].begin), std::max(around[d].end, other[d].end)};
+    }
+  }
+  const footprint window = space->footprint_of(around);
+  return window.is_nested() ? window : dense_window(uses, first);
+}
+
+replica* find_replica(const storage& data, const device* place, const footprint& window, bool exactly) {
+  const byte_range hull = window.hull();
+  replica* found = nullptr;
+  data.devices.for_each_near(hull, [&](replica& each) {
+    if (each.place != place || (found != nullptr && found->is_fixed)) return;
+    // The widest, so that data read with a halo and written without one stays in one replica.
+    const bool is_wider = !each.is_packed() && each.window.hull().contains(hull) &&
+                          (found == nullptr || each.window.size() > found->window.size());
+    if (each.is_fixed || (exactly ? each.window == window : is_wider)) found = &each;
+  });
+  return found;
+}
+
+/// The lead keeps the first byte as aligned as it is in the storage.
+block_request request_for(device& place, const footprint& window) {
+  return {place, window.offset % allocation_alignment + window.size(), memory::device, holder::runtime};
+}
+
+bool may_pass_through_host(const view_use& use) {
+  bool does = use.place == nullptr || (use.copy != nullptr && use.copy->is_packed());
+  use.data->devices.for_each_near(use.bytes.hull(), [&](const replica& other) {
+    does = does || needs_host_between(other.place, use.place);
+  });
+  return does;
+}
+
+}  // namespace
+
+std::byte* view_use::locate(const view_shape& shape, std::int64_t* strides) const noexcept {
+  for (int d = 0; copy->is_packed() && d < shape.rank; ++d) {
+    if (shape.extents[d] == 1) continue;
+    const std::size_t stride = static_cast<std::size_t>(shape.strides[d]) * element_bytes;
+    strides[d] = static_cast<std::int64_t>(copy->stride_of(bytes.offset, stride) / element_bytes);
+  }
+  return copy->address_of(bytes.offset);
+}
+
+/// Under the locks. Assigns all the replicas that exist, and names one that does not.
+std::optional<view_uses::shortage> view_uses::assign_replicas(fit wanted) {
+  std::optional<shortage> missing;
+  for (view_use& each : uses_) {
+    storage& data = *each.data;
+    each.copy = &data.host;
+    if (each.place != nullptr) {
+      footprint window = dense_window(uses(), each);
+      each.copy = wanted == fit::packed ? nullptr : find_replica(data, each.place, window, wanted == fit::tight);
+      if (each.copy == nullptr) {
+        const footprint packed = packed_window(uses(), each);
+        each.copy = find_replica(data, each.place, packed, true);
+        if (wanted == fit::packed) window = packed;
+        if (wanted == fit::roomy && data.bytes <= each.place->info().memory_bytes / 2) window = data.whole();
+      }
+      if (each.copy == nullptr) missing = {&data, each.place, window};
+    }
+    if (data.host.data.load() == nullptr && may_pass_through_host(each)) missing = {&data, nullptr, data.whole()};
+  }
+  return missing;
+}
+
+/// Without the locks.
+bool view_uses::supply(const shortage& missing) {
+  storage& data = *missing.data;
+  if (missing.place == nullptr) {
+    data.ensure_host();
+    return true;
+  }
+  std::vector<const void*> spared;
+  for (const view_use& each : uses_) spared.push_back(each.copy);
+  block* const memory = find_room(request_for(*missing.place, missing.window), spared);
+  if (memory == nullptr) return false;
+
+  record_guard guard(data.lock);
+  if (find_replica(data, missing.place, missing.window, true) == nullptr) {
+    std::byte* const first = static_cast<std::byte*>(memory->start) + missing.window.offset % allocation_alignment;
+    data.add_replica(*missing.place, missing.window, first, memory);
+  } else {
+    guard.unlock();
+    free_idle(*memory);
+  }
+  return true;
+}
+
+/// All at once or not at all, so that two launches cannot each hold half of what both need.
+void view_uses::reserve() {
+  if (std::ranges::all_of(uses_, [](const view_use& each) { return each.place == nullptr; })) {
+    for (view_use& each : uses_) {
+      each.data->ensure_host();
+      each.copy = &each.data->host;
+    }
+    return;
+  }
+  for (fit wanted = fit::roomy;;) {
+    std::optional<storage_locks> locked(uses());
+    const std::optional<shortage> missing = assign_replicas(wanted);
+    if (!missing) {
+      for (const view_use& each : uses_) {
+        each.copy->reservations.fetch_add(1);
+        note_use(*each.copy);
+      }
+      is_reserved_ = true;
+      return;
+    }
+    locked.reset();
+    if (supply(*missing)) continue;
+    if (wanted == fit::packed) throw_no_room("storage of a view", request_for(*missing->place, missing->window));
+    wanted = wanted == fit::roomy ? fit::tight : fit::packed;
+  }
+}
+
+void view_uses::end_reservations() noexcept {
+  if (!std::exchange(is_reserved_, false)) return;
+  for (const view_use& each : uses_) each.copy->reservations.fetch_sub(1);
+}
+
+void allocate_at_home(storage& data) {
+  view_uses whole;
+  whole.add(data, data.whole(), data.home_place, use_mode::touch);
+  whole.reserve();
+}
+
+replica& fix_replica(storage& data, device& place) {
+  view_uses whole;
+  whole.add(data, data.whole(), &place, use_mode::touch);
+  whole.reserve();
+  const std::lock_guard guard(data.lock);
+  replica& fixed = *whole.uses().front().copy;
+  fixed.is_fixed = true;
+  return fixed;
+}
+
+}  // namespace hc::detail
