@@ -74,7 +74,7 @@ class deferred_free final : public node, private listener, private task {
     if (order_.steps_returned != before && order_.later_steps++ < most_later_steps)
       return work_that_delays(order_);
     awaits_host_work_ = false;
-    return pending_work::scan_streams();
+    return pending_work::scan_streams(pending_free{.allocated = {}, .family = order_.family});
   }
 
   task* run() noexcept override {
@@ -100,7 +100,9 @@ class deferred_free final : public node, private listener, private task {
 }  // namespace
 
 void free_after_pending_work(block& dropped) noexcept try {
-  const pending_free order = pending_free::begin(dropped.allocated);
+  pending_free order = pending_free::begin(dropped.allocated);
+  if (const device_capabilities& owner = dropped.owner->capabilities(); dropped.kind == memory::device && !owner.works_in_host_memory)
+    order.family = owner.family;
   std::vector<queue_snapshot> users = work_that_delays(order);
   if (!users.empty()) return deferred_free::start(dropped, std::move(users), order);
   heap& blocks = heap::instance();

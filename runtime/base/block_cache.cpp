@@ -31,24 +31,23 @@ struct batch {
   }
 };
 
+/// No thread waits for another here. One that finds it in use goes to `malloc` instead.
 class depot {
  public:
   void put(batch& full) noexcept {
-    {
-      const std::lock_guard guard(lock_);
-      if (count_ < most_batches) batches_[count_++] = std::exchange(full, {});
-    }
+    if (const std::unique_lock guard(lock_, std::try_to_lock); guard && count_.load() < most_batches)
+      batches_[count_++] = std::exchange(full, {});
     full.free_all();
   }
 
   void refill(batch& empty) noexcept {
-    const std::lock_guard guard(lock_);
-    if (count_ > 0) empty = batches_[--count_];
+    if (count_.load(std::memory_order_relaxed) == 0) return;
+    if (const std::unique_lock guard(lock_, std::try_to_lock); guard && count_.load() > 0) empty = batches_[--count_];
   }
 
  private:
   spin_lock lock_;
-  std::size_t count_ = 0;
+  std::atomic<std::size_t> count_ = 0;
   std::array<batch, most_batches> batches_ = {};
 };
 

@@ -7,7 +7,7 @@ namespace hc::detail {
 footprint::footprint(std::size_t first, const view_shape& shape) : offset(first) {
   axes.push_back({shape.element_bytes * (shape.strides == nullptr ? shape.span_size : 1), 1});
   if (shape.strides == nullptr) return;
-  boost::container::small_vector<axis, 4> steps;
+  small_vector<axis, 4> steps;
   for (int d = shape.rank - 1; d >= 0; --d) {
     if (shape.extents[d] == 0) {
       axes.front().count = 0;

@@ -6,9 +6,9 @@
 
 #include <hc/detail/abi/view_link.hpp>
 
-#include <boost/container/small_vector.hpp>
 
 #include <span>
+#include "base/small_vector.hpp"
 
 namespace hc::detail {
 
@@ -43,7 +43,7 @@ struct footprint {
   bool operator==(const footprint&) const = default;
 
   std::size_t offset;
-  boost::container::small_vector<axis, 4> axes;
+  small_vector<axis, 4> axes;
 };
 
 /// A run of bytes as one element, so that it may be longer than an extent.
@@ -52,7 +52,7 @@ view_shape shape_of_bytes(std::size_t bytes, bool writes) noexcept;
 /// Whether the elements follow one another in row-major order.
 bool is_packed(const view_shape& shape) noexcept;
 
-using stride_vector = boost::container::small_vector<std::int64_t, 4>;
+using stride_vector = small_vector<std::int64_t, 4>;
 
 /// The strides that the elements would have if they did.
 stride_vector packed_strides(const view_shape& shape);
@@ -64,8 +64,8 @@ struct copy_axis {
   std::size_t destination_stride;
 };
 
-using copy_axes = boost::container::small_vector<copy_axis, 5>;
-using copy_list = boost::container::small_vector<copy_work, 1>;
+using copy_axes = small_vector<copy_axis, 5>;
+using copy_list = small_vector<copy_work, 1>;
 
 /// Appends the fewest copies that move one byte for each index of `axes`. A copy takes three dimensions.
 void append_copies(const std::byte* source, std::byte* destination, copy_axes axes, copy_list& copies);

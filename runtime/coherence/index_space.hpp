@@ -3,10 +3,10 @@
 
 #include "coherence/footprint.hpp"
 
-#include <boost/container/small_vector.hpp>
 
 #include <array>
 #include <optional>
+#include "base/small_vector.hpp"
 
 namespace hc::detail {
 
@@ -16,7 +16,7 @@ inline constexpr std::size_t most_dimensions = 6;
 /// A range of coordinates for each dimension of an index space. The rest are empty.
 using box = std::array<byte_range, most_dimensions>;
 
-using box_list = boost::container::small_vector<box, 2>;
+using box_list = small_vector<box, 2>;
 
 /// A list of pitches in bytes, which descend to 1. With pitches of 800 and 1, byte 1,608 has the coordinates
 /// (2, 8), and a column of a matrix with 100 doubles in a row is one box.

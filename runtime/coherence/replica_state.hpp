@@ -10,8 +10,8 @@
 namespace hc::detail {
 
 /// Work with the same key ends in the order in which it was recorded. A message has a key of its own.
-inline const void* order_key(const node& work) noexcept {
-  return work.source() != nullptr ? static_cast<const void*>(&work.owner()) : &work;
+inline const void* order_key(const node& user) noexcept {
+  return user.source() != nullptr ? static_cast<const void*>(&user.owner()) : &user;
 }
 
 struct access_kind {

@@ -135,7 +135,7 @@ bool view_uses::try_bind(node& user, queue& home, dependency_list& found) {
     each.data->adapt_to(each.bytes);
     each.data->end_epoch();
   }
-  boost::container::small_vector<region, 4> regions;
+  small_vector<region, 4> regions;
   for (const view_use& each : uses_) {
     const region& where = regions.emplace_back(each.data->region_of(each.bytes));
     if (each.reads() && needs_fetch(*each.copy, each.bytes, where)) return false;

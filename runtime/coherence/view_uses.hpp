@@ -97,7 +97,7 @@ class view_uses : public data_use {
     }
 
    private:
-    boost::container::small_vector<storage*, 8> locked_;
+    small_vector<storage*, 8> locked_;
   };
 
   std::optional<shortage> assign_replicas(fit wanted);
@@ -106,7 +106,7 @@ class view_uses : public data_use {
   bool try_bind(node& user, queue& home, dependency_list& found);
   void note_array_references(node& user) const;
 
-  boost::container::small_vector<view_use, 4> uses_;
+  small_vector<view_use, 4> uses_;
   bool is_reserved_ = false;  ///< On a device.
   bool has_array_references_ = false;
   bool has_failed_ = false;            ///< While it was held back.

@@ -8,11 +8,11 @@
 #include "device/data_loss.hpp"
 #include "device/work.hpp"
 
-#include <boost/container/small_vector.hpp>
 
 #include <exception>
 #include <span>
 #include <string>
+#include "base/small_vector.hpp"
 
 namespace hc::detail {
 
@@ -24,7 +24,7 @@ struct dependency {
   bool carries_data;  ///< It wrote what the operation reads, so its failure is the operation's too.
 };
 
-using dependency_list = boost::container::small_vector<dependency, 3>;
+using dependency_list = small_vector<dependency, 3>;
 
 /// It shares the count of its completion, so `ref` can own it.
 class operation {

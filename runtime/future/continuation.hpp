@@ -6,6 +6,7 @@
 #include "future/free_order.hpp"
 #include "future/node.hpp"
 #include "threads/thread_pool.hpp"
+#include "future/access.hpp"
 
 namespace hc::detail {
 
@@ -17,7 +18,7 @@ class continuation final : public node, private listener, private task {
   void start() noexcept;
 
   const void* value() const noexcept override { return value_; }
-  node& value_holder() noexcept override { return value_holder_ ? *value_holder_ : *this; }
+  node& value_holder() noexcept override { return value_holder_.valid() ? *access::node_of(value_holder_) : *this; }
 
  private:
   enum class stage : std::uint8_t { before_call, unwrapping, dying };
@@ -56,7 +57,7 @@ class continuation final : public node, private listener, private task {
   const continuation_code& code_;
   void* function_;
   void* value_;
-  ref<node> value_holder_;
+  completion_future value_holder_;
   ticks scheduled_at_ = 0;
   const profile::name name_;
 

@@ -32,6 +32,9 @@ struct pending_free {
   std::uint64_t steps_returned = 0;  ///< When it last looked for pending work.
   int later_steps = 0;               ///< How many rounds of later steps it has looked for.
 
+  /// If the memory is private to a family of devices, that family. Other devices' commands cannot use it.
+  const void* family = nullptr;
+
   /// Call before looking for pending work.
   static pending_free begin(const allocation_stamp& allocated) noexcept;
 

@@ -85,6 +85,7 @@ class any_node final : public join_node {
 join_node::join_node(kind type, work_owner& owner, std::vector<completion_future> inputs)
     : node(type, owner, true), handles_(std::move(inputs)) {
   track_ = profile::join_track;
+  watches_handles_ = true;
   inputs_.reserve(handles_.size());
   for (const completion_future& input : handles_) inputs_.emplace_back(access::node_of(input));
 }
@@ -93,6 +94,23 @@ bool join_node::append_inputs(std::vector<ref<node>>& out) const {
   const std::lock_guard guard(input_lock_);
   out.insert(out.end(), inputs_.begin(), inputs_.end());
   return inputs_.empty() && failed();
+}
+
+bool join_node::append_summary_or_inputs(std::vector<ref<node>>& out) const {
+  std::unique_lock guard(input_lock_);
+  if (summary_ && summary_->failures == failures_so_far()) {
+    out.insert(out.end(), summary_->events.begin(), summary_->events.end());
+    return summary_->will_fail;
+  }
+  guard.unlock();
+  return append_inputs(out);
+}
+
+void join_node::summarize(const dependency_list& events, bool will_fail, std::uint64_t failures) {
+  std::optional<summary> other = summary{{}, will_fail, failures};
+  for (const dependency& each : events) other->events.emplace_back(&node_of(*each.earlier));
+  const std::lock_guard guard(input_lock_);
+  if (!inputs_.empty()) summary_.swap(other);
 }
 
 void join_node::finish(const char* name, std::span<const ref<node>> causes) noexcept {
@@ -119,10 +137,12 @@ void join_node::finish(const char* name, std::span<const ref<node>> causes) noex
   {
     // One step for whoever drops the last handle meanwhile, and then looks for unobserved failures.
     std::vector<ref<node>> dropped;
+    std::optional<summary> outdated;
     const std::lock_guard guard(input_lock_);
     set_failure(first_failure);
     handles_.clear();
     dropped.swap(inputs_);
+    outdated.swap(summary_);
   }
   notify(become_ready());
 }

@@ -5,6 +5,7 @@
 
 #include <span>
 #include <vector>
+#include <optional>
 
 namespace hc::detail {
 
@@ -14,6 +15,15 @@ class join_node : public node {
  public:
   /// Appends the inputs, unless they have been dropped. True if they have, and the join has failed.
   bool append_inputs(std::vector<ref<node>>& out) const;
+
+  /// The same, but it appends the summary instead if there is one, and then returns what that says.
+  bool append_summary_or_inputs(std::vector<ref<node>>& out) const;
+
+  /// Notes a few commands that cannot all end before the inputs have, and whether an input is known to fail.
+  /// That spares the next command behind this join a walk over all of it. It holds until `failures_so_far`
+  /// differs from `failures`.
+  void summarize(const dependency_list& events, bool will_fail, std::uint64_t failures);
+
   void append_prerequisites(std::vector<ref<node>>& out) const override { append_inputs(out); }
 
  protected:
@@ -33,6 +43,13 @@ class join_node : public node {
 
   void on_last_handle() noexcept override;
 
+  struct summary {
+    std::vector<ref<node>> events;
+    bool will_fail;
+    std::uint64_t failures;
+  };
+
+  std::optional<summary> summary_;  ///< Guarded by `input_lock_`.
   std::vector<completion_future> handles_;
   abandonment abandonment_;
 };

@@ -55,14 +55,13 @@ void node::destroy_with_value() noexcept {
 }
 
 void node::release_handle() noexcept {
-  const bool is_join = kind_ == kind::all || kind_ == kind::any;
   std::uint64_t counts = counts_.load(std::memory_order_acquire);
-  if (counts == one_handle && !is_join) return destroy();
+  if (counts == one_handle && !watches_handles_) return destroy();
   bool has_more_to_do = false;
   std::uint64_t rest = 0;
   do {
     // Then the handle becomes a reference, which keeps the node alive for that.
-    has_more_to_do = (counts & handle_mask) == one_handle && (is_join || (counts & has_failure) != 0);
+    has_more_to_do = (counts & handle_mask) == one_handle && (watches_handles_ || (counts & has_failure) != 0);
     rest = counts - one_handle + (has_more_to_do ? one_reference : 0);
   } while (
       !counts_.compare_exchange_weak(counts, rest, std::memory_order_acq_rel, std::memory_order_relaxed));

@@ -129,7 +129,7 @@ class node : public completion {
   /// How a message names the work, if it can fail by itself.
   virtual std::string description() const { return {}; }
 
-  /// Only joins are told.
+  /// Called if `watches_handles_` is set, or the node has failed.
   virtual void on_last_handle() noexcept {}
 
   void destroy() noexcept override;
@@ -156,6 +156,7 @@ class node : public completion {
   /// @}
 
   bool has_timestamps_;
+  bool watches_handles_ = false;  ///< Set before the node is shared.
   mutable spin_lock input_lock_;  ///< Lets a waiter read the inputs while they are being dropped.
   profile::track track_;
   std::uint64_t record_id_ = 0;  ///< What the profiler returned, if it was told.

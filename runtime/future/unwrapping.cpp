@@ -68,7 +68,8 @@ void continuation::adopt_returned() noexcept {
   set_failure(returned.failed());
   if (!returned.failed() && returned.value() != nullptr) {
     value_ = const_cast<void*>(returned.value());
-    value_holder_ = ref<node>(&returned.value_holder());
+    returned.value_holder().revive_handle();
+    value_holder_ = access::adopt(returned.value_holder());
   }
   replace_input({});
   finish();

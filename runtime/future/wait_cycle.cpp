@@ -127,19 +127,19 @@ void sleep_unless_in_cycle(node& awaited, ticks deadline) {
   }
 }
 
-std::vector<ref<node>> promises_that_block_all(std::vector<ref<node>> work) {
+std::vector<ref<node>> promises_that_block_all(std::vector<ref<node>> pending) {
   const auto has_ended = [](const ref<node>& each) { return !each || each->is_ready(); };
   std::vector<ref<node>> promises;
   std::unordered_set<const node*> seen;
-  for (std::size_t next = 0; next < work.size(); ++next) {
-    const ref<node> each = work[next];
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    const ref<node> each = pending[next];
     if (has_ended(each) || !seen.insert(each.get()).second) continue;
-    const std::size_t known = work.size();
-    each->append_prerequisites(work);
-    work.push_back(sleepers::instance().awaited(*each));
+    const std::size_t known = pending.size();
+    each->append_prerequisites(pending);
+    pending.push_back(sleepers::instance().awaited(*each));
     if (each->type() == node::kind::promise) {
       promises.push_back(each);
-    } else if (std::ranges::all_of(std::span(work).subspan(known), has_ended)) {
+    } else if (std::ranges::all_of(std::span(pending).subspan(known), has_ended)) {
       return {};
     }
   }

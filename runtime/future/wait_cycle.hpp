@@ -11,7 +11,7 @@ namespace hc::detail {
 void sleep_unless_in_cycle(node& awaited, ticks deadline);
 
 /// The unset promises that this work stands behind or sleeps on. Empty if any of it can go on without them.
-std::vector<ref<node>> promises_that_block_all(std::vector<ref<node>> work);
+std::vector<ref<node>> promises_that_block_all(std::vector<ref<node>> pending);
 
 /// Waits for each piece of work, unless the calling continuation would thereby wait for its own end. Returns
 /// those that it has left out. They are best given oldest first.

@@ -60,6 +60,7 @@ completion_future launch_host_task(const accelerator_view& queue, const host_tas
                                    .payload = code.function,
                                    .payload_source = function,
                                    .bind_views = bind_host_task_views};
+  queue_of(queue).expect_host_tasks();
   return submit(queue_of(queue), {}, request, nullptr, std::move(state));
 }
 

@@ -135,7 +135,7 @@ struct batch {
     for (const device_run& each : runs) {
       queued.last = submit_copy(user, way, each, staged, memory);
       auto& copy = static_cast<command&>(*access::node_of(queued.last));
-      if (user.accelerator().info().is_gpu && !copy.in_stream.is_issued)
+      if (user.accelerator().info().is_gpu && copy.in_stream.issued_to.load() == nullptr)
         queued.unconfirmed.emplace_back(&copy);
       deliver_if(refusal_of(queued.last));
       staged += each.bytes * each.rows;

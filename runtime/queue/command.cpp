@@ -6,11 +6,11 @@
 #include "profile/profiler.hpp"
 #include "queue/queue.hpp"
 
-#include <boost/container/small_vector.hpp>
 
 #include <algorithm>
 #include <mutex>
 #include "future/access.hpp"
+#include "base/small_vector.hpp"
 
 namespace hc::detail {
 namespace {
@@ -20,6 +20,14 @@ std::string action_of(profile::activity activity, const profile::name& name) {
           : activity == profile::activity::host_task ? "host task "
                                                      : "") +
          name.str();
+}
+
+void keep_last_of_each_stream(dependency_list& events) {
+  const auto stream_of = [](const dependency& each) { return &each.earlier->source()->target(); };
+  std::ranges::sort(events, std::greater(), [&](const dependency& each) {
+    return std::pair(stream_of(each), each.earlier->source()->in_stream.sequence);
+  });
+  events.erase(std::ranges::unique(events, {}, stream_of).begin(), events.end());
 }
 
 }  // namespace
@@ -39,6 +47,7 @@ command::command(queue& owner, const command_request& request, const profile::na
       name_(name) {
   source_ = this;
   track_ = owner.track();
+  watches_handles_ = activity_ == profile::activity::host_task;
   if (auto* launch = std::get_if<launch_work>(&task_)) launch->body = payload;
   if (auto* steps = std::get_if<routine_work>(&task_)) steps->body = payload;
   if (auto* function = std::get_if<host_work>(&task_)) function->body = payload;
@@ -49,6 +58,13 @@ command::~command() { destroy_payload(); }
 
 void command::destroy_payload() noexcept {
   if (destroy_payload_ != nullptr) std::exchange(destroy_payload_, nullptr)(payload_);
+}
+
+/// A view remembers its last writer for a long time, and must not keep a host task's result alive with it.
+void command::on_last_handle() noexcept {
+  std::unique_ptr<command_value> unwanted;
+  const std::lock_guard guard(input_lock_);
+  if (has_final_value_) unwanted = std::move(value_);
 }
 
 queue& command::home() const noexcept { return static_cast<queue&>(owner()); }
@@ -130,18 +146,25 @@ bool command::resolve_input() {
       if (next->failed()) skip();
     } else if (next->type() == kind::all) {
       if (unresolved_->joins_seen.insert(next.get()).second &&
-          static_cast<join_node&>(*next).append_inputs(rest))
+          static_cast<join_node&>(*next).append_summary_or_inputs(rest))
         skip();
     } else if (command* const event = as_event(*next); event != nullptr && event->is_released()) {
       if (event->is_skipped_.load(std::memory_order_relaxed)) skip();
       dependencies_.push_back({ref<node>(event), false});
-      ++input_events_;
     } else {
       return false;
     }
-    if (rest.empty()) return true;
+    if (rest.empty()) break;
     next = std::move(rest.back());
   }
+  if (input_node()->type() == kind::all) {
+    keep_last_of_each_stream(dependencies_);
+    // A failure of its own says nothing about the join.
+    if (!known_failure())
+      static_cast<join_node&>(*input_node()).summarize(dependencies_, is_skipped_.load(), unresolved_->failures);
+  }
+  input_events_ = static_cast<std::uint32_t>(dependencies_.size());
+  return true;
 }
 
 command* command::as_event(node& other) const noexcept {
@@ -212,7 +235,7 @@ failure_ptr command::choose_failure(const std::exception_ptr& error) noexcept {
 }
 
 void command::add_to_profile() noexcept {
-  boost::container::small_vector<profile::position, 4> sources;
+  small_vector<profile::position, 4> sources;
   if (input_node() != nullptr) sources.push_back(input_node()->trace_position());
   for (const dependency& each : dependencies().subspan(input_events_)) {
     const node& earlier = node_of(*each.earlier);
@@ -242,6 +265,12 @@ void command::finish(time_span measured, const std::exception_ptr& error) noexce
   uses_.reset();
   dependencies_.clear();
   if (value_) value_->command_ended();
+  if (watches_handles_) {
+    std::unique_ptr<command_value> unwanted;
+    const std::lock_guard guard(input_lock_);
+    has_final_value_ = true;
+    if (!has_handles()) unwanted = std::move(value_);
+  }
   if (input_ != nullptr) {
     unresolved_.reset();
     completion_future dropped;

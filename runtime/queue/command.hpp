@@ -136,6 +136,7 @@ class command final : public node, public operation, private listener {
     ref<node> next;
     std::vector<ref<node>> rest;
     std::unordered_set<const node*> joins_seen;
+    std::uint64_t failures = failures_so_far();
   };
 
   command(queue& owner, const command_request& request, const profile::name& name, void* payload) noexcept;
@@ -152,6 +153,7 @@ class command final : public node, public operation, private listener {
   bool delays(const pending_free& freeing) const noexcept override { return !freeing.ignores(frees_before_); }
   void append_prerequisites(std::vector<ref<node>>& out) const override;
 
+  void on_last_handle() noexcept override;
   void destroy_payload() noexcept;
   failure_ptr choose_failure(const std::exception_ptr& error) noexcept;
   void add_to_profile() noexcept;
@@ -160,6 +162,7 @@ class command final : public node, public operation, private listener {
   const bool blocks_queue_;
   atomic<command_state> state_ = command_state::created;
   atomic<bool> is_skipped_ = false;
+  bool has_final_value_ = false;  ///< Guarded by `input_lock_`.
   std::uint32_t input_events_ = 0;  ///< A prefix of its dependencies, which its input consists of.
   listener_list followers_;  ///< Held-back commands that wait for this held-back one to enter its stream.
   void* payload_;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <array>
 
 namespace hc::detail {
 
@@ -28,17 +29,19 @@ enum class command_event : std::uint8_t {
   ended,
 };
 
-/// Empty if the event cannot happen in that state.
-constexpr std::optional<command_state> state_after(command_state state, command_event event) noexcept {
+struct command_transition {
+  command_state from;
+  command_event by;
+  command_state to;
+};
+
+inline constexpr auto command_transitions = [] {
   using enum command_state;
   using enum command_event;
-  struct transition {
-    command_state from;
-    command_event by;
-    command_state to;
-  };
-  constexpr transition transitions[] = {
+  return std::to_array<command_transition>({
       {created, released, entering_stream},
+      {entering_stream, accepted, in_stream},
+      {in_stream, ended, finished},
       {created, held_by_input, awaiting_input},
       {created, held_by_marker, awaiting_marker},
       {created, held_by_both, awaiting_input_and_marker},
@@ -46,13 +49,15 @@ constexpr std::optional<command_state> state_after(command_state state, command_
       {awaiting_input_and_marker, left_backlog, awaiting_input},
       {awaiting_input, input_resolved, entering_stream},
       {awaiting_marker, left_backlog, entering_stream},
-      {entering_stream, accepted, in_stream},
-      {in_stream, ended, finished},
       // Another thread may run the command before the call that submitted it has returned.
       {entering_stream, ended, finished},
       {finished, accepted, finished},
-  };
-  for (const transition& each : transitions) {
+  });
+}();
+
+/// Empty if the event cannot happen in that state. The three steps of a plain launch are found first.
+constexpr std::optional<command_state> state_after(command_state state, command_event event) noexcept {
+  for (const command_transition& each : command_transitions) {
     if (each.from == state && each.by == event) return each.to;
   }
   return std::nullopt;

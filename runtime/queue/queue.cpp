@@ -145,7 +145,9 @@ queue_snapshot::queue_snapshot(queue& source, const node* ignored, std::optional
       newest_pending_(source.pending().newest()),
       newest_number_(newest_pending_ ? newest_pending_->pending_hook.number : 0),
       last_released_(source.last_released()),
-      was_idle_(!newest_pending_ && (!last_released_ || last_released_->is_ready())) {}
+      was_idle_(!newest_pending_ && (!last_released_ || last_released_->is_ready())) {
+  if (freeing && !source.may_use(*freeing)) last_released_ = nullptr;
+}
 
 void queue_snapshot::drop_host_work() {
   if (queue_->has_work_outside_stream) outside_stream_ = queue_->pending().entries();
@@ -175,7 +177,7 @@ ref<node> queue_snapshot::next_unfinished() noexcept {
 
   // Once more for what those continuations launched.
   newest_number_ = 0;
-  last_released_ = queue_->last_released();
+  if (!freeing_ || queue_->may_use(*freeing_)) last_released_ = queue_->last_released();
   return last_released_ && !last_released_->is_ready() ? last_released_ : nullptr;
 }
 

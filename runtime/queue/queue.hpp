@@ -49,6 +49,14 @@ class queue final : public work_owner, private listener {
   /// From now on the stream may hold work that is not ours.
   void expect_foreign_work() noexcept { has_foreign_work_.store(true, std::memory_order_relaxed); }
 
+  /// From now on the stream may hold host tasks, which can give any pointer to a vendor's library.
+  void expect_host_tasks() noexcept { has_host_tasks_.store(true); }
+
+  /// Whether a command in its stream could use the memory of that free.
+  bool may_use(const pending_free& freeing) const noexcept {
+    return freeing.family == nullptr || freeing.family == device_.capabilities().family || has_host_tasks_.load();
+  }
+
   void wait();
 
   /// The part of `wait` that a marker would not cover, and no more if there is none. Reports no failure.
@@ -89,6 +97,7 @@ class queue final : public work_owner, private listener {
   const view_options options_;
   const profile::track track_;
   atomic<bool> has_foreign_work_ = false;
+  atomic<bool> has_host_tasks_ = false;
 
   alignas(cache_line) std::mutex order_mutex_;
   std::deque<command*> backlog_;  ///< A held-back blocking marker, and the commands behind it.
