@@ -33,6 +33,7 @@ set(kernel_sources
   group/tiled_test.cpp
   math/math_test.cpp
   language/features_test.cpp
+  coherence/layouts_model_test.cpp
   coherence/view_test.cpp
   multi_device/any_accelerator_test.cpp
   soa/collection_test.cpp
@@ -108,7 +109,7 @@ endfunction()
 
 # Billions of items are for optimised code on real cores.
 set(huge "huge_grid.*")
-set(internal "hip.*:stand_in.*:grid_split.*:gpu_group.*:pieces.*:group_divider.*:shuffle.*:settings.*:cgroup.*")
+set(internal "hip.*:stand_in.*:grid_split.*:gpu_group.*:pieces.*:group_divider.*:shuffle.*:settings.*:cgroup.*:boxes.*:plan.*")
 
 if(NOT HC_SANITIZE)
   add_executable(hc_tests ${suite_options})

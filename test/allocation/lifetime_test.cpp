@@ -163,6 +163,30 @@ hc::future<std::size_t> free_early_at_depth(int depth) {
   return seen;
 }
 
+TEST(deallocate, of_device_memory_waits_only_for_its_own_back_end_and_for_host_tasks) {
+  in_new_process({}, [] {
+    const hc::accelerator owner("checked");
+    const hc::memory_pool pool(owner);
+    const gate unrelated{hc::accelerator("cpu")};
+    unrelated.block(queue_on("cpu"));
+    const auto allocate = [&] { return hc::allocate<char>(1024, hc::memory::device, owner); };
+    hc::deallocate(allocate());
+    EXPECT_EQ(pool.statistics().bytes_in_use, 0U);
+
+    for (const bool is_host_task : {false, true}) {
+      const gate busy{hc::accelerator("cpu")};
+      const hc::accelerator_view queue = queue_on(is_host_task ? "cpu" : "checked:1");
+      char* const memory = allocate();
+      busy.block(queue);
+      if (is_host_task) queue.host_task([] {});
+      hc::deallocate(memory);
+      EXPECT_EQ(pool.statistics().bytes_in_use, 1024U);
+      busy.open();
+      EXPECT_TRUE(eventually([&] { return pool.statistics().bytes_in_use == 0; }));
+    }
+  });
+}
+
 TEST(deallocate, waits_for_the_next_two_steps_of_the_loop_that_calls_it) {
   in_new_process({{"HC_THREADS", "1"}}, [] { EXPECT_EQ(free_early_at_depth(5).get(), 1U); });
 }

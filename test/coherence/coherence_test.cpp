@@ -59,6 +59,33 @@ TEST_F(coherence, a_row_moves_a_row_and_a_block_moves_in_one_copy) {
   EXPECT_EQ(meter.copies, 1U);
 }
 
+TEST_F(coherence, a_face_moves_in_one_copy_and_so_does_a_copy_between_faces) {
+  const std::vector<int> values = counting(std::size_t{6} * 7 * 8);
+  hc::array<int, 3> cube(hc::extent<3>(6, 7, 8), values.begin(), queue);
+  const hc::array_view<int, 3> all = cube;
+  const hc::extent<3> face(4, 5, 1);
+  meter.take();
+  hc::copy(all.section(hc::index<3>(1, 1, 6), face), all.section(hc::index<3>(1, 1, 0), face));
+  EXPECT_EQ(meter.take(), (moved{0, 0}));
+  EXPECT_EQ(meter.copies, 1U);
+  EXPECT_EQ(all.section(hc::index<3>(1, 1, 0), face)(2, 3, 0), 3 * 56 + 4 * 8 + 6);
+  EXPECT_EQ(meter.take(), (moved{0, 20 * cell}));
+  EXPECT_EQ(meter.copies, 1U);
+}
+
+TEST_F(coherence, a_small_blocking_copy_on_the_host_keeps_its_place_among_the_users) {
+  const hc::array_view<int, 2> grid(10, 10, numbers);
+  const hc::array_view<int, 2> seen(10, 1);
+  transcribe(queue, grid.section(0, 0, 10, 1), seen);
+  update(queue_on("cpu"), grid.section(0, 9, 10, 1), 2, 0);
+  hc::copy(grid.section(0, 9, 10, 1), grid.section(0, 0, 10, 1));
+  hc::copy(grid.section(0, 0, 10, 1), grid.section(0, 1, 10, 1));
+  EXPECT_EQ(seen(4, 0), 40);
+  EXPECT_EQ(sum_on(queue, grid[4].section(0, 2)), 2 * 98);
+  hc::copy(grid.section(0, 2, 10, 1), grid.section(0, 1, 10, 1));
+  EXPECT_EQ(sum_on(queue, grid[4].section(0, 2)), 98 + 42);
+}
+
 // Peer bug: syncing one subview cleared the dirty flag of its sibling.
 TEST_F(coherence, sibling_sections_are_tracked_apart) {
   const hc::array_view<int> cells(100, numbers);
@@ -344,6 +371,47 @@ TEST(eviction, makes_room_for_pointers_and_for_sections_that_fit_only_alone) {
     const auto most = hc::allocate_unique<char>(30000, hc::memory::device);
     transcribe(new_queue(), from.section(1, 0, 1, 1000), to.section(0, 0, 1, 1000));
     EXPECT_EQ(to(0, 999), quarter + 1000);
+  });
+}
+
+TEST(eviction, a_column_of_a_view_that_exceeds_the_device_needs_room_only_for_itself) {
+  in_new_process(small_device, [] {
+    std::vector<int> numbers = counting(std::size_t{1000} * 100);
+    std::vector<int> expected = numbers;
+    const hc::array_view<int, 2> grid(1000, 100, numbers);
+    transfer_meter meter{hc::accelerator()};
+    for (int again = 0; again < 2; ++again) update(new_queue(), grid.section(0, 7, 1000, 2), 1, 1);
+    EXPECT_EQ(meter.take(), (moved{2000 * cell, 0}));
+    EXPECT_EQ(meter.copies, 1U);
+    EXPECT_LT(hc::memory_pool(hc::accelerator()).statistics().bytes_in_use, 2600 * cell);
+    EXPECT_EQ(grid[500][8], 50010);
+
+    // Each of these overlaps the one before, and together they exceed the device.
+    for (int column = 0; column < 40; ++column) update(new_queue(), grid.section(0, column, 1000, 3), 1, 1);
+    transcribe(new_queue(), grid.section(0, 5, 1000, 1), grid.section(0, 90, 1000, 1));
+    hc::copy(grid.section(0, 90, 1000, 1), grid.section(0, 91, 1000, 1));
+    grid.synchronize();
+    for (int* row = expected.data(); row != expected.data() + expected.size(); row += 100) {
+      for (const int column : {7, 7, 8, 8}) ++row[column];
+      for (int touch = 0; touch < 40 * 3; ++touch) ++row[touch / 3 + touch % 3];
+      row[90] = row[91] = row[5];
+    }
+    EXPECT_EQ(numbers, expected);
+  });
+}
+
+TEST(eviction, columns_that_overlap_in_one_kernel_alias_when_they_are_packed) {
+  in_new_process(small_device, [] {
+    std::vector<int> numbers(std::size_t{40} * 20 * 100, 1);
+    const hc::array_view<int, 3> cube(40, 20, 100, numbers);
+    const hc::array_view<int, 3> face = cube.section(hc::index<3>(0, 0, 50), hc::extent<3>(40, 20, 1));
+    const hc::array_view<const int, 3> slab = cube.section(hc::index<3>(1, 1, 49), hc::extent<3>(38, 18, 3));
+    hc::parallel_for_each(hc::extent<2>(38, 18), [=](hc::index<2> i) {
+      face(i[0] + 1, i[1] + 1, 0) = i[0] * 100 + i[1];
+      face(i[0] + 1, i[1] + 1, 0) += slab(i[0], i[1], 0) + slab(i[0], i[1], 1) + slab(i[0], i[1], 2);
+    });
+    EXPECT_EQ(cube(31, 6, 50), 2 * 3005 + 2);
+    EXPECT_EQ(cube(39, 6, 50), 1);
   });
 }
 

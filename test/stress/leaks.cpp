@@ -49,29 +49,34 @@ void await_empty_pools() {
 }
 
 void require_no_driver_objects() {
-  std::size_t clocks = 0;
+  std::vector<hip::hip_device*> gpus;
   for (const hc::accelerator& each : hc::accelerator::get_all()) {
     if (!each.info().is_gpu) continue;
     auto& gpu = static_cast<hip::hip_device&>(access::device_of(each));
     // What a lost GPU holds cannot be given back.
     if (gpu.fault()) return;
-    const hip::device_scope current(gpu.ordinal());
-    for (const bool timed : {false, true}) empty(gpu.events(timed));
-    empty(gpu.opening_events());
-    ++clocks;
+    gpus.push_back(&gpu);
   }
-  require(stand_in::live_events() <= 2 * clocks, "an event has leaked");
+  // A stream returns its events to the device once it has been idle for a while. A clock keeps two.
+  await("an event has leaked", [&] {
+    for (hip::hip_device* const gpu : gpus) {
+      const hip::device_scope current(gpu->ordinal());
+      for (const bool timed : {false, true}) empty(gpu->events(timed));
+      empty(gpu->opening_events());
+    }
+    return stand_in::live_events() <= 2 * gpus.size();
+  });
   await("memory of the driver has leaked",
         [] { return stand_in::live_bytes() % hip::staging_pool::block_bytes == 0; });
 
   // Only transfer queues keep no timestamps here.
-  const auto is_lane = [](const ref<queue>& each) {
+  const auto is_for_transfers = [](const ref<queue>& each) {
     return each->accelerator().info().is_gpu && !each->options().timestamps;
   };
   // Each GPU may have a stream for its clock, and hip:0 one for prefetches.
   await("a stream has leaked", [&] {
     return stand_in::live_streams() <=
-           clocks + 1 + static_cast<std::size_t>(std::ranges::count_if(queue::all(), is_lane));
+           clocks + 1 + static_cast<std::size_t>(std::ranges::count_if(queue::all(), is_for_transfers));
   });
 }
 

@@ -177,12 +177,12 @@ void hip_stream::finish_first(entry& first) noexcept {
     first.failed = fault;
   } else {
     first.steps.release_events(device_);
-    device_.opening_events().give_back(first.begin);
-    device_.events(true).give_back(std::exchange(previous_end_, nullptr));
+    opening_events_.give_back(first.begin);
+    events(true).give_back(std::exchange(previous_end_, nullptr));
     if (work->is_timed() && !is_last) {
       previous_end_ = end;
     } else {
-      device_.events(work->is_timed()).give_back(end);
+      events(work->is_timed()).give_back(end);
     }
   }
   if (!first.failed && work->in_stream.output != data_state::lost) first.failed = conclude(work->task());
@@ -195,9 +195,14 @@ void hip_stream::finish_first(entry& first) noexcept {
 }
 
 bool hip_stream::leave_monitor_if_idle(ticks time) noexcept {
-  const std::lock_guard guard(mutex_);
+  std::unique_lock guard(mutex_);
   is_monitored_ = !entries_.empty() || idle_since_ > time;
-  return !is_monitored_;
+  if (is_monitored_) return false;
+  guard.unlock();
+  unless_exiting([this] {
+    for (event_pool* const each : {&timed_events_, &plain_events_, &opening_events_}) each->return_all_to_device();
+  });
+  return true;
 }
 
 }  // namespace hc::detail::hip

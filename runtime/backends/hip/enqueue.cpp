@@ -98,7 +98,7 @@ void hip_stream::enqueue(entry& next, bool waits_for_other_stream) {
     // An event recorded right behind an operation that is still running would only repeat the time of its
     // end.
     next.begins_at_previous_end = follows_only_predecessor && is_timed_predecessor_running();
-    if (!next.begins_at_previous_end) next.begin = device_.opening_events().record(native_);
+    if (!next.begins_at_previous_end) next.begin = opening_events_.record(native_);
   }
 
   if (const auto* kernel = std::get_if<launch_work>(&task)) {
@@ -144,7 +144,7 @@ bool hip_stream::is_timed_predecessor_running() {
 /// only way left to know that its memory is free again is to wait for the stream.
 void hip_stream::close(entry& next) noexcept {
   try {
-    next.end = device_.events(next.work->is_timed()).record(native_);
+    next.end = events(next.work->is_timed()).record(native_);
   } catch (const driver_error& error) {
     if (!next.failed) {
       next.failed = error.in(next.work->description());

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include "backends/backends.hpp"
+#include <array>
 
 namespace hc::detail {
 namespace hip {
@@ -131,6 +132,19 @@ std::string hip_device::why_unreachable(const void* pointer, const location& whe
 }
 
 hip_device::kernel_record& hip_device::record_of(const void* kernel) {
+  // Spares a launch the device's lock. Records are never removed.
+  struct recent_record {
+    const hip_device* owner;
+    const void* kernel;
+    kernel_record* record;
+  };
+  static thread_local std::array<recent_record, 13> recent = {};
+  recent_record& slot = recent[(reinterpret_cast<std::uintptr_t>(kernel) + static_cast<unsigned>(ordinal_)) % recent.size()];
+  if (slot.owner != this || slot.kernel != kernel) slot = {this, kernel, &find_record(kernel)};
+  return *slot.record;
+}
+
+hip_device::kernel_record& hip_device::find_record(const void* kernel) {
   {
     const std::lock_guard guard(mutex_);
     if (const auto known = kernels_.find(kernel); known != kernels_.end()) return known->second;

@@ -79,6 +79,7 @@ class hip_device final : public device {
 
   // These may load the kernel, which can wait for the device, so they call the driver with no lock held.
   kernel_record& record_of(const void* kernel);
+  kernel_record& find_record(const void* kernel);
   void allow_dynamic_bytes(const void* kernel, kernel_record& record) const;
 
   void (*const after_start_)();

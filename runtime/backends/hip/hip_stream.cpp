@@ -31,6 +31,9 @@ hip_stream::hip_stream(hip_device& owner, hipStream_t native, ownership kind) no
       native_(native),
       ownership_(kind),
       may_hold_foreign_work_(kind == ownership::borrowed),
+      timed_events_(&owner.events(true)),
+      plain_events_(&owner.events(false)),
+      opening_events_(&owner.opening_events()),
       transfers_(owner, native) {}
 
 hip_stream::~hip_stream() {

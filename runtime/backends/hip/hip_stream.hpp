@@ -12,6 +12,7 @@
 #include <deque>
 #include <future>
 #include <mutex>
+#include "backends/hip/event_pool.hpp"
 
 namespace hc::detail::hip {
 
@@ -101,10 +102,15 @@ class hip_stream final : public stream {
   time_span measure(entry& first, hipEvent_t end, bool is_last) noexcept;
   void finish_first(entry& first) noexcept;
 
+  event_pool& events(bool timed) noexcept { return timed ? timed_events_ : plain_events_; }
+
   hip_device& device_;
   hipStream_t native_;
   const ownership ownership_;
   atomic<bool> may_hold_foreign_work_;  ///< The user has the driver's stream.
+  event_pool timed_events_;
+  event_pool plain_events_;
+  event_pool opening_events_;
 
   std::mutex issue_mutex_;  ///< Guards the members below it and the unissued entries. Taken before `mutex_`.
   transfers transfers_;

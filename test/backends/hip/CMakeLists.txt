@@ -16,6 +16,8 @@ add_executable(hc_stand_in_tests
   ${kernel_sources}
   ../../base/settings_test.cpp
   ../../backends/cpu/pieces_test.cpp
+  ../../coherence/boxes_test.cpp
+  ../../queue/command_state_test.cpp
   grid_split_test.cpp
   hip_test.cpp
   host_step_test.cpp
@@ -38,3 +40,10 @@ add_executable(hc_device_tests
 target_link_libraries(hc_device_tests PRIVATE hc_runtime_objects hc_stand_in_objects hc_test_support)
 set_source_files_properties(${device_kernel_sources} PROPERTIES COMPILE_DEFINITIONS "${stand_in_prelude}")
 hc_add_test(devices hc_device_tests "*" HC_DEVICE=cpu)
+
+# It stands in for ThreadSanitizer, so it cannot run under a sanitizer.
+if(NOT HC_SANITIZE)
+  add_executable(hc_shared_lock_test ../../queue/shared_lock_test.cpp ../../support/gate.cpp ../../support/views.cpp)
+  target_link_libraries(hc_shared_lock_test PRIVATE hc_runtime_objects hc_stand_in_objects hc_test_support)
+  hc_add_test(shared_locks hc_shared_lock_test "*" HC_DEVICE=cpu)
+endif()

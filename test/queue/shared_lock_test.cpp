@@ -1,0 +1,91 @@
+// Records every mutex that a thread locks, and every atomic variable of the runtime that it publishes through,
+// which includes the spin locks. The runtime reports the latter to what it takes for ThreadSanitizer.
+#include "backends/hip/stand_in/driver.hpp"
+#include "support/gate.hpp"
+#include "support/views.hpp"
+
+#include <hc/detail/abi/array_loan.hpp>
+
+#include <dlfcn.h>
+
+#include <barrier>
+#include <set>
+#include <thread>
+
+namespace {
+
+using address_set = std::set<const void*>;
+constinit thread_local address_set* recorded = nullptr;
+
+void record(const void* address) {
+  if (recorded != nullptr) recorded->insert(address);
+}
+
+}  // namespace
+
+// NOLINTBEGIN(clang-diagnostic-reserved-*, readability-*): the names are the sanitizer's and the C library's.
+extern "C" {
+void __tsan_release(void* address) { record(address); }
+void __tsan_acquire(void* /*address*/) {}
+void* __tsan_create_fiber(unsigned /*flags*/) { return nullptr; }
+void* __tsan_get_current_fiber() { return nullptr; }
+void __tsan_switch_to_fiber(void* /*fiber*/, unsigned /*flags*/) {}
+void __tsan_set_fiber_name(void* /*fiber*/, const char* /*name*/) {}
+void AnnotateIgnoreWritesBegin(const char* /*file*/, int /*line*/) {}
+void AnnotateIgnoreWritesEnd(const char* /*file*/, int /*line*/) {}
+
+int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
+  static const auto real = reinterpret_cast<int (*)(pthread_mutex_t*)>(dlsym(RTLD_NEXT, "pthread_mutex_lock"));
+  record(mutex);
+  return real(mutex);
+}
+}
+// NOLINTEND(clang-diagnostic-reserved-*, readability-*)
+
+namespace test {
+namespace {
+
+/// What two threads have in common while each launches on a busy queue of its own.
+address_set shared_by_two_threads(const char* accelerator, bool shares_view) {
+  const hc::accelerator device(accelerator);
+  const gate busy(device);
+  const hc::array_view<int, 2> common(8, 8);
+  std::barrier together(2);
+  address_set touched[2];
+  const auto launch = [&](address_set& own) {
+    const hc::accelerator_view queue = device.create_view();
+    const hc::array_view<int, 2> from(8, 8);
+    const hc::array_view<int, 2> to(8, 8);
+    busy.block(queue);
+    for (int round = 0; round < 200; ++round) {
+      // The first rounds allocate the memory, and the kernels are looked up once.
+      if (round == 2) together.arrive_and_wait();
+      recorded = round >= 2 ? &own : nullptr;
+      assign(queue, from, round);
+      transcribe(queue, (shares_view ? common : from).section(1, 1, 4, 4), to.section(2, 2, 4, 4));
+    }
+    recorded = nullptr;
+    together.arrive_and_wait();
+  };
+  std::jthread other(launch, std::ref(touched[0]));
+  launch(touched[1]);
+  other.join();
+  busy.open();
+
+  address_set shared;
+  std::ranges::set_intersection(touched[0], touched[1], std::inserter(shared, shared.end()));
+  shared.erase(&stand_in::driver().mutex);
+  return shared;
+}
+
+TEST(shared_locks, there_are_none_between_launches_on_unrelated_views_and_queues) {
+  // As an old header does.
+  hc::detail::allow_array_references();
+  for (const char* const accelerator : {"cpu", "checked", "hip:0"}) {
+    EXPECT_EQ(shared_by_two_threads(accelerator, false), address_set()) << accelerator;
+    EXPECT_NE(shared_by_two_threads(accelerator, true), address_set()) << accelerator;
+  }
+}
+
+}  // namespace
+}  // namespace test
