@@ -24,14 +24,14 @@ class box_map {
   bool is_all(const Value& value) const noexcept { return is_uniform() && value_ == value; }
 
   /// Calls `test` for the boxes of the region that have one value each, until it returns true.
-  template <std::predicate<const box&, const Value&> Test>
+  template <std::predicate<const byte_box&, const Value&> Test>
   bool any_of(const region& where, Test test) const {
-    return std::ranges::any_of(where.boxes, [&](const box& each) { return any_of(each, 0, test); });
+    return std::ranges::any_of(where.boxes, [&](const byte_box& each) { return any_of(each, 0, test); });
   }
 
-  template <std::invocable<const box&, const Value&> Look>
+  template <std::invocable<const byte_box&, const Value&> Look>
   void visit(const region& where, Look look) const {
-    any_of(where, [&](const box& part, const Value& value) {
+    any_of(where, [&](const byte_box& part, const Value& value) {
       look(part, value);
       return false;
     });
@@ -39,14 +39,14 @@ class box_map {
 
   bool contains(const region& where, const Value& wanted) const {
     if (is_uniform()) return value_ == wanted && !where.is_empty();
-    return any_of(where, [&](const box& /*part*/, const Value& value) { return value == wanted; });
+    return any_of(where, [&](const byte_box& /*part*/, const Value& value) { return value == wanted; });
   }
 
   /// The part of the region that has that value.
   region select(const region& where, const Value& wanted) const {
-    if (!any_of(where, [&](const box& /*part*/, const Value& value) { return value != wanted; })) return where;
+    if (!any_of(where, [&](const byte_box& /*part*/, const Value& value) { return value != wanted; })) return where;
     region chosen = {where.space};
-    visit(where, [&](const box& part, const Value& value) {
+    visit(where, [&](const byte_box& part, const Value& value) {
       if (value == wanted) chosen.boxes.push_back(part);
     });
     return chosen;
@@ -57,7 +57,7 @@ class box_map {
   void update(const region& where, Change change) {
     // That includes the points that belong to no byte, so that the map can become uniform again.
     if (where.is_whole) return update(*where.space, where.space->bounds(), 0, change);
-    for (const box& each : where.boxes) update(*where.space, each, 0, change);
+    for (const byte_box& each : where.boxes) update(*where.space, each, 0, change);
   }
 
   void assign(const region& where, const Value& value) {
@@ -72,9 +72,9 @@ class box_map {
   using slice_map = boost::container::map<std::size_t, box_map>;
 
   template <class Test>
-  bool any_of(const box& part, std::size_t d, Test& test) const {
+  bool any_of(const byte_box& part, std::size_t d, Test& test) const {
     if (is_uniform()) return test(part, value_);
-    box narrowed = part;
+    byte_box narrowed = part;
     for (auto slice = std::prev(slices_.upper_bound(part[d].begin)); narrowed[d].begin < part[d].end;) {
       const box_map& inner = slice->second;
       narrowed[d].end = ++slice == slices_.end() ? part[d].end : std::min(slice->first, part[d].end);
@@ -85,7 +85,7 @@ class box_map {
   }
 
   template <class Change>
-  void update(const index_space& space, const box& part, std::size_t d, Change& change) {
+  void update(const index_space& space, const byte_box& part, std::size_t d, Change& change) {
     if (is_uniform()) {
       if (std::equal(part.data() + d, part.data() + space.rank(), space.bounds().data() + d)) return change(value_);
       Value changed = value_;

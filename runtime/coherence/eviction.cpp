@@ -59,7 +59,7 @@ ref<node> save_or_free(record_guard& guard, replica& victim) {
   // Another thread may free the victim while `fetch` has released the lock.
   const footprint window = victim.window;
   std::vector<footprint> pieces;
-  for (const box& each : unsaved.boxes) pieces.push_back(unsaved.space->footprint_of(each));
+  for (const byte_box& each : unsaved.boxes) pieces.push_back(unsaved.space->footprint_of(each));
   if (unsaved.boxes == data.region_of(window).boxes) pieces = {window};
   for (const footprint& each : pieces) fetch(guard, data.host, each, "eviction");
 

@@ -32,7 +32,7 @@ class transfer_use final : public data_use {
 /// The part of the region whose writer passes the test.
 region written_by(const replica& copy, const region& where, const std::predicate<node&> auto& test) {
   region found = {where.space};
-  copy.state.writers().visit(where, [&](const box& part, const ref<node>& writer) {
+  copy.state.writers().visit(where, [&](const byte_box& part, const ref<node>& writer) {
     if (writer && test(*writer)) found.boxes.push_back(part);
   });
   return found;
@@ -43,7 +43,7 @@ region written_by(const replica& copy, const region& where, const std::predicate
 void abandon_lost(replica& suspect, byte_range hull, const region& where) {
   storage& data = suspect.owner;
   std::vector<std::pair<region, ref<node>>> lost;
-  suspect.state.writers().visit(where, [&](const box& part, const ref<node>& writer) {
+  suspect.state.writers().visit(where, [&](const byte_box& part, const ref<node>& writer) {
     if (writer && writer->is_ready() && writer->has_lost_data())
       lost.emplace_back(suspect.state.validity().select({where.space, {part}}, true), writer);
   });

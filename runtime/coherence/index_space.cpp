@@ -74,7 +74,7 @@ class index_space::box_finder {
   const axis* const axes_;
   box_list& boxes_;
   std::size_t most_;
-  box chosen_ = {};
+  byte_box chosen_ = {};
 };
 
 bool index_space::has_strides_of(const footprint& bytes) const noexcept {
@@ -101,7 +101,7 @@ bool index_space::cover(const footprint& bytes, box_list& boxes, std::size_t mos
       .cover({bytes.offset, bytes.axes.size() - 1, bytes.axes.back().count}, 0);
 }
 
-footprint index_space::footprint_of(const box& part) const {
+footprint index_space::footprint_of(const byte_box& part) const {
   footprint bytes(part[rank_ - 1]);
   for (std::size_t d = rank_ - 1; d-- > 0;) {
     bytes.offset += part[d].begin * pitches_[d];
@@ -110,13 +110,13 @@ footprint index_space::footprint_of(const box& part) const {
   return bytes;
 }
 
-bool index_space::overlap(const box& a, const box& b) const noexcept {
+bool index_space::overlap(const byte_box& a, const byte_box& b) const noexcept {
   return std::equal(a.data(), a.data() + rank_, b.data(), [](byte_range x, byte_range y) { return x.overlaps(y); });
 }
 
 bool region::overlaps(const region& other) const noexcept {
-  return std::ranges::any_of(boxes, [&](const box& own) {
-    return std::ranges::any_of(other.boxes, [&](const box& each) { return space->overlap(own, each); });
+  return std::ranges::any_of(boxes, [&](const byte_box& own) {
+    return std::ranges::any_of(other.boxes, [&](const byte_box& each) { return space->overlap(own, each); });
   });
 }
 

@@ -14,9 +14,9 @@ namespace hc::detail {
 inline constexpr std::size_t most_dimensions = 6;
 
 /// A range of coordinates for each dimension of an index space. The rest are empty.
-using box = std::array<byte_range, most_dimensions>;
+using byte_box = std::array<byte_range, most_dimensions>;
 
-using box_list = small_vector<box, 2>;
+using box_list = small_vector<byte_box, 2>;
 
 /// A list of pitches in bytes, which descend to 1. With pitches of 800 and 1, byte 1,608 has the coordinates
 /// (2, 8), and a column of a matrix with 100 doubles in a row is one box.
@@ -32,14 +32,14 @@ class index_space {
   bool has_strides_of(const footprint& bytes) const noexcept;
 
   std::size_t rank() const noexcept { return rank_; }
-  const box& bounds() const noexcept { return bounds_; }
+  const byte_box& bounds() const noexcept { return bounds_; }
 
   /// Appends boxes that hold exactly those bytes. Gives up, and returns false, beyond `most` of them.
   bool cover(const footprint& bytes, box_list& boxes, std::size_t most = SIZE_MAX) const;
 
-  footprint footprint_of(const box& part) const;
+  footprint footprint_of(const byte_box& part) const;
 
-  bool overlap(const box& a, const box& b) const noexcept;
+  bool overlap(const byte_box& a, const byte_box& b) const noexcept;
 
  private:
   class box_finder;
@@ -47,7 +47,7 @@ class index_space {
   std::size_t bytes_;
   std::size_t rank_ = 1;
   std::array<std::size_t, most_dimensions> pitches_ = {1};
-  box bounds_;
+  byte_box bounds_;
 };
 
 /// Some bytes of a storage. It is valid until the storage's index space changes.

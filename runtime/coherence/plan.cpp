@@ -18,7 +18,7 @@ std::vector<footprint> cut_for(const replica& packed, std::vector<footprint> pie
     own.cover(each, boxes);
   }
   pieces.clear();
-  for (const box& each : boxes) pieces.emplace_back(own.footprint_of(each)).offset += window.offset;
+  for (const byte_box& each : boxes) pieces.emplace_back(own.footprint_of(each)).offset += window.offset;
   return pieces;
 }
 
@@ -67,7 +67,7 @@ std::vector<planned_transfer> plan_fetch(replica& target, const footprint& part,
     std::vector<footprint> pieces = {part};
     if (available.boxes != where.boxes || !part.is_nested()) {
       pieces.clear();
-      for (const box& each : available.boxes) pieces.push_back(where.space->footprint_of(each));
+      for (const byte_box& each : available.boxes) pieces.push_back(where.space->footprint_of(each));
     }
     const bool goes_to_host = needs_host_between(source.place, target.place) || (source.is_packed() && target.is_packed());
     plan.push_back(plan_transfer(source, goes_to_host ? data.host : target, std::move(available), std::move(pieces)));

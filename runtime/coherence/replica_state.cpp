@@ -22,7 +22,7 @@ bool convert(const box_map<Value>& from, const region& whole, box_map<Value>& to
     to = from;
     return true;
   }
-  return !from.any_of(whole, [&](const box& part, const Value& value) {
+  return !from.any_of(whole, [&](const byte_box& part, const Value& value) {
     region moved = {&space};
     if (value != Value{} && !space.cover(whole.space->footprint_of(part), moved.boxes, budget)) return true;
     to.assign(moved, value);
@@ -36,7 +36,7 @@ bool convert(const box_map<Value>& from, const region& whole, box_map<Value>& to
 bool replica_state::find_dependencies(const region& where, access_kind access, dependency_list& found,
                                       const void* own_order) const {
   bool can_prune = false;
-  writers_.visit(where, [&](const box& part, const ref<node>& writer) {
+  writers_.visit(where, [&](const byte_box& part, const ref<node>& writer) {
     if (!writer) return;
     const bool is_finished = writer->is_ready();
     can_prune = can_prune || is_finished;
@@ -47,7 +47,7 @@ bool replica_state::find_dependencies(const region& where, access_kind access, d
   if (!access.writes) return can_prune;
   for (const reader_group& group : readers_) {
     if (order_key(*group.latest) == own_order) continue;
-    group.readers.visit(where, [&](const box& /*part*/, const ref<node>& reader) {
+    group.readers.visit(where, [&](const byte_box& /*part*/, const ref<node>& reader) {
       if (reader && !reader->is_ready()) add(found, *reader, false);
     });
   }
@@ -80,7 +80,7 @@ void replica_state::set_writer(const region& where, node* writer) {
 
 void replica_state::blame(const region& where, node* cause) {
   ++version_;
-  writers_.visit(where, [&](const box& part, const ref<node>& earlier) {
+  writers_.visit(where, [&](const byte_box& part, const ref<node>& earlier) {
     if (!earlier || earlier->is_ready()) return;
     // In a group of its own, because it may be older than the latest reader of its queue.
     readers_.push_back({earlier});

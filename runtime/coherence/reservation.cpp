@@ -40,10 +40,10 @@ footprint packed_window(std::span<const view_use> uses, const view_use& first) {
     if (each.data == first.data && !space->cover(each.bytes, boxes, 1)) return dense_window(uses, first);
   }
 
-  box around = boxes.front();
-  for (box before = {}; before != around;) {
+  byte_box around = boxes.front();
+  for (byte_box before = {}; before != around;) {
     before = around;
-    for (const box& other : boxes) {
+    for (const byte_box& other : boxes) {
       if (!space->overlap(other, around)) continue;
       for (std::size_t d = 0; d < space->rank(); ++d)
         around[d] = {std::min(around[d].begin, other[d].begin), std::max(around[d].end, other[d].end)};

@@ -13,6 +13,10 @@ thread_local constinit failure_ptr* last_failure = nullptr;
 
 failure_ptr try_acquire(storage& data, std::size_t offset, const view_shape& shape) noexcept {
   try {
+    if (this_thread_context.in_host_task) {
+      throw runtime_exception(
+          "a host task uses an array, or a view that it did not capture by value: capture an array_view");
+    }
     if (this_thread_views.in_kernel) {
       throw runtime_exception(
           "a kernel uses an array, or a view that it did not capture by value: capture an array_view. For "

@@ -73,7 +73,7 @@ TEST(boxes, cover_exactly_the_bytes_of_any_footprint_in_any_space) {
     box_list boxes;
     ASSERT_TRUE(space.cover(part, boxes));
     std::set<std::size_t> covered;
-    for (const box& each : boxes) covered.merge(bytes_in(space.footprint_of(each)));
+    for (const byte_box& each : boxes) covered.merge(bytes_in(space.footprint_of(each)));
     ASSERT_EQ(covered, bytes_in(part)) << "round " << round;
   }
 }
@@ -95,7 +95,7 @@ TEST(boxes, a_map_agrees_with_an_array_while_its_space_changes) {
       }
       const region valid = data->host.state.validity().select(data->region_of(data->whole()), true);
       std::set<std::size_t> found;
-      for (const box& each : valid.boxes) found.merge(bytes_in(valid.space->footprint_of(each)));
+      for (const byte_box& each : valid.boxes) found.merge(bytes_in(valid.space->footprint_of(each)));
       ASSERT_EQ(found, expected) << "seed " << seed << ", step " << step;
     }
   }
@@ -123,7 +123,7 @@ std::size_t boxes_after_halo_exchange(int side) {
     std::exchange(is_valid, !is_valid) ? data->host.state.validate(where) : data->host.state.invalidate(where);
     boxes += where.boxes.size();
   }
-  data->host.state.validity().visit(data->region_of(data->whole()), [&](const box&, bool) { ++boxes; });
+  data->host.state.validity().visit(data->region_of(data->whole()), [&](const byte_box&, bool) { ++boxes; });
   return boxes;
 }
 

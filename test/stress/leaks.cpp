@@ -76,7 +76,7 @@ void require_no_driver_objects() {
   // Each GPU may have a stream for its clock, and hip:0 one for prefetches.
   await("a stream has leaked", [&] {
     return stand_in::live_streams() <=
-           clocks + 1 + static_cast<std::size_t>(std::ranges::count_if(queue::all(), is_for_transfers));
+           gpus.size() + 1 + static_cast<std::size_t>(std::ranges::count_if(queue::all(), is_for_transfers));
   });
 }
 
