@@ -58,7 +58,7 @@ class counted {
 
   void retain() noexcept { count_.fetch_add(1, std::memory_order_relaxed); }
   void release() noexcept {
-    if (count_.fetch_sub(1, std::memory_order_acq_rel) == 1) dispose();
+    if (release_without_disposing()) dispose();
   }
 
   /// For registries that list objects without owning them: false if this one is already dying.
@@ -72,6 +72,9 @@ class counted {
  protected:
   counted() = default;
   virtual ~counted() = default;
+
+  /// Returns whether that was the last count.
+  bool release_without_disposing() noexcept { return count_.fetch_sub(1, std::memory_order_acq_rel) == 1; }
 
   /// Runs when the count has fallen to zero. It may take a new count instead of dying.
   virtual void dispose() noexcept { delete this; }

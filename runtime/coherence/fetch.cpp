@@ -13,11 +13,17 @@ class transfer_use final : public data_use {
  public:
   transfer_use(const planned_transfer& planned, copy_cause cause)
       : copies(planned.copies()),
-        dependencies_(planned.dependencies),
+        planned_(planned),
         origin_(origin_of_copy(*planned.from, *planned.to, cause)) {}
 
+  /// A transfer that cannot be recorded must not run, because nothing would wait for it.
   lifetime bind(command& user) noexcept override {
-    user.add_dependencies(std::move(dependencies_));
+    try {
+      user.dependencies_to_bind() = planned_.dependencies;
+      planned_.record(user);
+    } catch (const std::bad_alloc&) {
+      user.cancel_with(current_failure());
+    }
     return lifetime::until_finished;
   }
   const profile::implicit_copy* origin() const noexcept override { return origin_.get(); }
@@ -25,7 +31,7 @@ class transfer_use final : public data_use {
   const copy_list copies;
 
  private:
-  dependency_list dependencies_;
+  const planned_transfer& planned_;  ///< Until it is bound.
   std::unique_ptr<profile::implicit_copy> origin_;
 };
 
@@ -82,6 +88,7 @@ class unlocked_scope {
 void commit(record_guard& guard, replica& target, const footprint& part, std::span<const planned_transfer> plan,
             copy_cause cause) {
   std::vector<std::pair<replica*, completion_future>> submitted;
+  submitted.reserve(plan.size());
   device* lacks_queue = nullptr;
   for (const planned_transfer& each : plan) {
     device& mover = each.to->place != nullptr ? *each.to->place : *each.from->place;
@@ -93,7 +100,6 @@ void commit(record_guard& guard, replica& target, const footprint& part, std::sp
     auto use = std::make_unique<transfer_use>(each, cause);
     const command_request request = copy_request({use->copies.data(), use->copies.size()}, each.from->place, each.to->place);
     submitted.emplace_back(each.to, submit_unissued(*chosen.transfers, request, std::move(use)));
-    each.record(*access::node_of(submitted.back().second));
   }
   {
     const unlocked_scope driver_calls(guard);

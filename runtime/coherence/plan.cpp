@@ -47,8 +47,8 @@ copy_list planned_transfer::copies() const {
 
 void planned_transfer::record(node& command) const {
   from->state.add_reader(where, command);
-  to->state.validate(where);
   to->state.set_writer(where, &command);
+  to->state.validate(where);
 }
 
 std::vector<planned_transfer> plan_fetch(replica& target, const footprint& part, const region& where) {
@@ -57,7 +57,7 @@ std::vector<planned_transfer> plan_fetch(replica& target, const footprint& part,
   if (data.devices.is_empty() || !target.state.validity().contains(where, false)) return plan;
 
   region stale = target.state.validity().select(where, false);
-  data.for_each_replica(part.hull(), [&](replica& source) {
+  const auto take_from = [&](replica& source) {
     const box_map<bool>& valid = source.state.validity();
     if (!valid.contains(stale, true)) return;
     region available = valid.select(stale, true);
@@ -71,7 +71,12 @@ std::vector<planned_transfer> plan_fetch(replica& target, const footprint& part,
     }
     const bool goes_to_host = needs_host_between(source.place, target.place) || (source.is_packed() && target.is_packed());
     plan.push_back(plan_transfer(source, goes_to_host ? data.host : target, std::move(available), std::move(pieces)));
+  };
+  // A copy within the device is the cheapest.
+  data.devices.for_each_near(part.hull(), [&](replica& source) {
+    if (source.place == target.place && !source.is_packed()) take_from(source);
   });
+  data.for_each_replica(part.hull(), take_from);
   return plan;
 }
 

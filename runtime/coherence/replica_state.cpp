@@ -1,6 +1,7 @@
 #include "coherence/replica_state.hpp"
 
 #include <algorithm>
+#include "queue/command.hpp"
 
 namespace hc::detail {
 namespace {
@@ -57,6 +58,21 @@ bool replica_state::find_dependencies(const region& where, access_kind access, d
 dependency_list replica_state::users(const region& where) const {
   dependency_list found;
   find_dependencies(where, {.writes = true}, found);
+  return found;
+}
+
+node* replica_state::late_user(const index_space& space) const noexcept {
+  for (const reader_group& group : readers_) {
+    if (!group.latest->is_ending()) return group.latest.get();
+  }
+  const auto sequence_of = [](node& each) {
+    const command* const queued = command::of(each);
+    return queued != nullptr && queued->is_released() ? queued->in_stream.sequence : 0;
+  };
+  node* found = nullptr;
+  writers_.visit({&space, {space.bounds()}}, [&](const byte_box& /*part*/, const ref<node>& writer) {
+    if (writer && !writer->is_ending() && (found == nullptr || sequence_of(*writer) > sequence_of(*found))) found = writer.get();
+  });
   return found;
 }
 
@@ -133,11 +149,12 @@ std::optional<replica_state> replica_state::converted(const region& whole, const
   return fits ? std::optional(std::move(result)) : std::nullopt;
 }
 
-void remove_duplicates(dependency_list& found) {
-  if (found.size() < 2) return;
+void remove_duplicates(dependency_list& found, std::size_t kept) {
+  if (found.size() - kept < 2) return;
+  const std::ranges::subrange rest(found.begin() + static_cast<std::ptrdiff_t>(kept), found.end());
   const auto identity = [](const dependency& each) { return each.earlier.get(); };
-  std::ranges::sort(found, {}, [](const dependency& each) { return std::pair(each.earlier.get(), !each.carries_data); });
-  found.erase(std::ranges::unique(found, {}, identity).begin(), found.end());
+  std::ranges::sort(rest, {}, [](const dependency& each) { return std::pair(each.earlier.get(), !each.carries_data); });
+  found.erase(std::ranges::unique(rest, {}, identity).begin(), found.end());
 }
 
 void wait_for_each(const dependency_list& earlier) {

@@ -38,6 +38,9 @@ class replica_state {
   /// The unfinished writers and readers.
   dependency_list users(const region& where) const;
 
+  /// An unfinished writer or reader, if there is one, which is likely to end after the rest. Allocates nothing.
+  node* late_user(const index_space& space) const noexcept;
+
   void add_reader(const region& where, node& reader);
 
   /// A null `writer` has finished already. It must stand behind the earlier writers and readers.
@@ -70,8 +73,8 @@ class replica_state {
   std::uint64_t version_ = 0;
 };
 
-/// Keeps one entry for each piece of work, which carries data if any of its entries did.
-void remove_duplicates(dependency_list& found);
+/// Keeps one entry for each piece of work, which carries data if any of its entries did. It ignores the first `kept`.
+void remove_duplicates(dependency_list& found, std::size_t kept = 0);
 
 void wait_for_each(const dependency_list& earlier);
 

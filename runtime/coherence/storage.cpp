@@ -123,24 +123,16 @@ void storage::allocate_host() {
 /// Commands hold no count, which saves each of them traffic between two cores. So the storage takes one
 /// itself until they have ended. Whatever uses a replica is in its state, or comes before something that is.
 void storage::dispose() noexcept {
-  const region all = region_of(whole());
-  for_each_replica({0, bytes}, [&](const replica& each) {
-    for (const dependency& user : each.state.users(all)) {
-      if (!node_of(*user.earlier).is_ending()) last_users_.emplace_back(&node_of(*user.earlier));
-    }
-  });
-  if (last_users_.empty()) return delete this;
-  retain();
-  notified();
-}
-
-void storage::notified() noexcept {
-  for (; !last_users_.empty(); last_users_.pop_back()) {
-    // Once it listens, another thread may end the user and go on with this list.
-    const ref<node> user = last_users_.back();
-    if (user->listen_before_ready(*this)) return;
+  for (;;) {
+    node* user = nullptr;
+    for_each_replica({0, bytes}, [&](const replica& each) {
+      if (user == nullptr) user = each.state.late_user(space_);
+    });
+    if (user == nullptr) return delete this;
+    const ref<node> alive(user);
+    retain();
+    if (user->listen_before_ready(*this) || !release_without_disposing()) return;
   }
-  release();
 }
 
 storage::~storage() {

@@ -122,7 +122,7 @@ class storage final : public counted, public locked_record, private listener {
  private:
   ~storage() override;
   void dispose() noexcept override;
-  void notified() noexcept override;
+  void notified() noexcept override { release(); }
 
   void allocate_host();
   void choose_space(const footprint& part);
@@ -130,7 +130,6 @@ class storage final : public counted, public locked_record, private listener {
 
   index_space space_;
   std::size_t surplus_boxes_ = 0;  ///< What accesses have taken beyond one box each, in this index space.
-  std::vector<ref<node>> last_users_;  ///< What it waits for before it dies.
 };
 
 }  // namespace hc::detail

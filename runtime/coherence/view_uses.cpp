@@ -24,7 +24,7 @@ struct given_dependencies final : data_use {
   dependency_list earlier;
 
   lifetime bind(command& user) noexcept override {
-    user.add_dependencies(std::move(earlier));
+    user.dependencies_to_bind() = std::move(earlier);
     return lifetime::until_bound;
   }
 };
@@ -162,8 +162,8 @@ bool view_uses::try_bind(node& user, queue& home, dependency_list& found) {
   return true;
 }
 
-dependency_list view_uses::bind_to(node& user, queue& home, copy_cause cause) {
-  dependency_list found;
+void view_uses::bind_to(node& user, queue& home, copy_cause cause, dependency_list& found) {
+  const std::size_t known = found.size();
   while (!try_bind(user, home, found)) {
     for (const view_use& each : uses_) {
       record_guard guard(each.data->lock);
@@ -171,8 +171,7 @@ dependency_list view_uses::bind_to(node& user, queue& home, copy_cause cause) {
     }
   }
   end_reservations();
-  remove_duplicates(found);
-  return found;
+  remove_duplicates(found, known);
 }
 
 void view_uses::hold(command& user) noexcept try { note_held_back(user); } catch (const std::bad_alloc&) {
@@ -182,7 +181,7 @@ void view_uses::hold(command& user) noexcept try { note_held_back(user); } catch
 
 data_use::lifetime view_uses::bind(command& user) noexcept {
   try {
-    if (!has_failed_) user.add_dependencies(bind_to(user, user.home(), &user));
+    if (!has_failed_) bind_to(user, user.home(), &user, user.dependencies_to_bind());
   } catch (const std::bad_alloc&) {
     user.cancel_with(lack_of_memory(user));
   } catch (...) {

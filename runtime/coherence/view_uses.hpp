@@ -65,9 +65,9 @@ class view_uses : public data_use {
   /// Tells the storages of work that will be bound later.
   void note_held_back(node& user);
 
-  /// Queues the transfers that `user` needs, enters it in the state of each view, and returns what it must
-  /// wait for. If it throws, the data keeps its contents.
-  dependency_list bind_to(node& user, queue& home, copy_cause cause);
+  /// Queues the transfers that `user` needs, enters it in the state of each view, and appends what it must
+  /// wait for. If it throws, `user` must do nothing but still wait, and the data then keeps its contents.
+  void bind_to(node& user, queue& home, copy_cause cause, dependency_list& found);
 
   void hold(command& user) noexcept override;
   lifetime bind(command& user) noexcept override;

@@ -14,8 +14,6 @@
 #include <vector>
 #include "device/operation.hpp"
 #include "queue/command_state.hpp"
-#include <algorithm>
-#include <iterator>
 
 namespace hc::detail {
 
@@ -81,14 +79,8 @@ class command final : public node, public operation, private listener {
   /// "launch of saxpy"
   std::string action() const;
 
-  /// While it is being bound.
-  void add_dependencies(dependency_list&& earlier) {
-    if (dependencies_.empty()) {
-      dependencies_ = std::move(earlier);
-    } else {
-      std::ranges::move(earlier, std::back_inserter(dependencies_));
-    }
-  }
+  /// While it is being bound, its views append to this.
+  dependency_list& dependencies_to_bind() noexcept { return dependencies_; }
 
   /// Before it enters its stream: it keeps its place, does nothing, and fails.
   void cancel_with(failure_ptr cause) noexcept;

@@ -79,11 +79,15 @@ address_set shared_by_two_threads(const char* accelerator, bool shares_view) {
 }
 
 TEST(shared_locks, there_are_none_between_launches_on_unrelated_views_and_queues) {
-  // As an old header does.
-  hc::detail::allow_array_references();
   for (const char* const accelerator : {"cpu", "checked", "hip:0"}) {
-    EXPECT_EQ(shared_by_two_threads(accelerator, false), address_set()) << accelerator;
-    EXPECT_NE(shared_by_two_threads(accelerator, true), address_set()) << accelerator;
+    // A new process has no blocks in the cache that all threads share. A launch tries that cache's lock once
+    // for 32 blocks, but never waits for it.
+    in_new_process({}, [&] {
+      // As an old header does.
+      hc::detail::allow_array_references();
+      EXPECT_EQ(shared_by_two_threads(accelerator, false), address_set()) << accelerator;
+      EXPECT_NE(shared_by_two_threads(accelerator, true), address_set()) << accelerator;
+    });
   }
 }
 
