@@ -101,7 +101,8 @@ class deferred_free final : public node, private listener, private task {
 
 void free_after_pending_work(block& dropped) noexcept try {
   pending_free order = pending_free::begin(dropped.allocated);
-  if (const device_capabilities& owner = dropped.owner->capabilities(); dropped.kind == memory::device && !owner.works_in_host_memory)
+  if (const device_capabilities& owner = dropped.owner->capabilities();
+      dropped.kind == memory::device && !owner.works_in_host_memory)
     order.family = owner.family;
   std::vector<queue_snapshot> users = work_that_delays(order);
   if (!users.empty()) return deferred_free::start(dropped, std::move(users), order);

@@ -88,12 +88,10 @@ block* heap::reuse(device_pool& pool, const block_request& request, int size_cla
     pool.counts.bytes_cached -= capacity;
     count_use(pool.counts, capacity);
   } else if (request.in_order_of != nullptr) {
-    const auto fits = std::ranges::find_if(pool.deferred_on_one_queue, [&](const block* each) {
-      return each->sole_user == request.in_order_of && each->kind == request.kind &&
-             each->capacity == capacity && each->start == each->base;
-    });
+    const auto fits =
+        pool.deferred_on_one_queue.find(offer_key::type(request.in_order_of, request.kind, capacity, true));
     if (fits == pool.deferred_on_one_queue.end()) return nullptr;
-    found = *fits;
+    found = &*fits;
     pool.deferred_on_one_queue.erase(fits);
     --pool.deferred_count;
     *std::exchange(found->is_taken_back, nullptr) = true;
@@ -209,9 +207,8 @@ void heap::begin_deferral(block& dropped) noexcept {
 
 void heap::offer_to(const queue& sole_user, block& dropped, bool& is_taken_back) noexcept {
   const std::lock_guard guard(lock_);
-  if (!has_room_for_one(dropped.pool->deferred_on_one_queue)) return;
-  dropped.pool->deferred_on_one_queue.push_back(&dropped);
   dropped.sole_user = &sole_user;
+  dropped.pool->deferred_on_one_queue.insert(dropped);
   dropped.is_taken_back = &is_taken_back;
 }
 
@@ -219,7 +216,7 @@ block* heap::end_deferral(block& dropped, const bool& is_taken_back) noexcept {
   const std::lock_guard guard(lock_);
   if (is_taken_back) return nullptr;
   if (std::exchange(dropped.is_taken_back, nullptr) != nullptr)
-    std::erase(dropped.pool->deferred_on_one_queue, &dropped);
+    dropped.pool->deferred_on_one_queue.erase(dropped.pool->deferred_on_one_queue.iterator_to(dropped));
   block* const uncached = give_back_locked(dropped);
   if (uncached == nullptr) --dropped.pool->deferred_count;
   return uncached;

@@ -2,11 +2,14 @@
 #pragma once
 
 #include "base/spin.hpp"
+#include "device/allocation.hpp"
 #include "device/device.hpp"
 #include "future/free_order.hpp"
 
 #include <hc/memory.hpp>
 #include <hc/memory_pool.hpp>
+
+#include <boost/intrusive/set.hpp>
 
 #include <array>
 #include <cstddef>
@@ -14,8 +17,8 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <vector>
-#include "device/allocation.hpp"
 
 namespace hc::detail {
 
@@ -37,6 +40,15 @@ struct block : allocation {
   const queue* sole_user = nullptr;  ///< While its free is deferred: the one queue that it waits for.
   bool* is_taken_back = nullptr;     ///< Tells that deferred free that the block is in use again.
   allocation_stamp allocated = {};   ///< Set only for the user's allocations.
+  boost::intrusive::set_member_hook<> offer_hook = {};
+};
+
+/// Orders the blocks that queues may take back, so that an allocation finds its own in logarithmic time.
+struct offer_key {
+  using type = std::tuple<const queue*, memory, std::size_t, bool>;
+  type operator()(const block& each) const noexcept {
+    return {each.sole_user, each.kind, each.capacity, each.start == each.base};
+  }
 };
 
 struct block_request {
@@ -55,7 +67,10 @@ struct device_pool {
   device* owner;
   pool_statistics counts;
   std::array<std::array<std::vector<block*>, size_classes>, 3> cached;
-  std::vector<block*> deferred_on_one_queue;
+  boost::intrusive::multiset<
+      block, boost::intrusive::key_of_value<offer_key>,
+      boost::intrusive::member_hook<block, boost::intrusive::set_member_hook<>, &block::offer_hook>>
+      deferred_on_one_queue;
   std::size_t deferred_count = 0;
 };
 

@@ -42,7 +42,8 @@ class depot {
 
   void refill(batch& empty) noexcept {
     if (count_.load(std::memory_order_relaxed) == 0) return;
-    if (const std::unique_lock guard(lock_, std::try_to_lock); guard && count_.load() > 0) empty = batches_[--count_];
+    if (const std::unique_lock guard(lock_, std::try_to_lock); guard && count_.load() > 0)
+      empty = batches_[--count_];
   }
 
  private:

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "coherence/capture.hpp"
 #include "future/access.hpp"
 
 #include <hc/detail/abi/array_loan.hpp>
@@ -10,7 +11,6 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include "coherence/capture.hpp"
 
 namespace hc::detail {
 namespace {

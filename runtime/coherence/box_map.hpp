@@ -26,7 +26,10 @@ class box_map {
   /// Calls `test` for the boxes of the region that have one value each, until it returns true.
   template <std::predicate<const byte_box&, const Value&> Test>
   bool any_of(const region& where, Test test) const {
-    return std::ranges::any_of(where.boxes, [&](const byte_box& each) { return any_of(each, 0, test); });
+    for (const byte_box& each : where.boxes) {
+      if (is_uniform() ? test(each, value_) : any_of(each, 0, test)) return true;
+    }
+    return false;
   }
 
   template <std::invocable<const byte_box&, const Value&> Look>
@@ -44,7 +47,8 @@ class box_map {
 
   /// The part of the region that has that value.
   region select(const region& where, const Value& wanted) const {
-    if (!any_of(where, [&](const byte_box& /*part*/, const Value& value) { return value != wanted; })) return where;
+    if (!any_of(where, [&](const byte_box& /*part*/, const Value& value) { return value != wanted; }))
+      return where;
     region chosen = {where.space};
     visit(where, [&](const byte_box& part, const Value& value) {
       if (value == wanted) chosen.boxes.push_back(part);
@@ -56,6 +60,7 @@ class box_map {
   template <std::invocable<Value&> Change>
   void update(const region& where, Change change) {
     // That includes the points that belong to no byte, so that the map can become uniform again.
+    if (where.is_whole && is_uniform()) return change(value_);
     if (where.is_whole) return update(*where.space, where.space->bounds(), 0, change);
     for (const byte_box& each : where.boxes) update(*where.space, each, 0, change);
   }
@@ -87,7 +92,8 @@ class box_map {
   template <class Change>
   void update(const index_space& space, const byte_box& part, std::size_t d, Change& change) {
     if (is_uniform()) {
-      if (std::equal(part.data() + d, part.data() + space.rank(), space.bounds().data() + d)) return change(value_);
+      if (std::equal(part.data() + d, part.data() + space.rank(), space.bounds().data() + d))
+        return change(value_);
       Value changed = value_;
       change(changed);
       if (changed == value_) return;

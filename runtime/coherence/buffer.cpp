@@ -21,8 +21,6 @@ struct untyped_buffer::state {
   replica*& at(side where) { return sides[where == side::host ? 0 : 1]; }
   static side other_than(side where) { return where == side::host ? side::device : side::host; }
 
-  region all() const { return data->region_of(data->whole()); }
-
   replica& allocated(side where) {
     if (at(where) == nullptr && where == side::device && place != nullptr)
       at(where) = &fix_replica(*data, *place);
@@ -42,7 +40,7 @@ struct untyped_buffer::state {
 
   void wait_for_users(const replica& copy) const {
     record_guard guard(data->lock);
-    const dependency_list users = copy.state.users(all());
+    const dependency_list users = copy.state.users(data->all());
     guard.unlock();
     wait_for_each(users);
   }
@@ -60,7 +58,7 @@ struct untyped_buffer::state {
     }
     if (mode == use_mode::overwrite) {
       const std::lock_guard guard(data->lock);
-      data->keep_only(data->host, data->whole(), all());
+      data->keep_only(data->host, data->whole(), data->all());
     }
     deliver_if(acquire_on_host(*data, data->whole(), mode != use_mode::read));
     // The user may write through `get` next, so an upload must not be reading it still.
@@ -114,7 +112,8 @@ void untyped_buffer::set_clean(side where, bool is_clean) {
   if (self.data->bytes == 0 || (!is_clean && (self.place == nullptr || self.at(where) == nullptr))) return;
   replica& copy = self.allocated(where);
   const std::lock_guard guard(self.data->lock);
-  is_clean ? self.data->keep_only(copy, self.data->whole(), self.all()) : copy.state.invalidate(self.all());
+  is_clean ? self.data->keep_only(copy, self.data->whole(), self.data->all())
+           : copy.state.invalidate(self.data->all());
 }
 
 void untyped_buffer::free(side where) {
@@ -128,7 +127,7 @@ void untyped_buffer::free(side where) {
 
   self.wait_for_users(dropped);
   record_guard guard(self.data->lock);
-  dropped.state.invalidate(self.all());
+  dropped.state.invalidate(self.data->all());
   dropped.data = nullptr;
   block* const memory =
       dropped.place != nullptr ? self.data->remove_replica(dropped) : std::exchange(dropped.memory, nullptr);

@@ -1,4 +1,6 @@
 // Finds the views in a kernel, by watching it being copied.
+#include "coherence/capture.hpp"
+
 #include "base/text.hpp"
 #include "coherence/array_references.hpp"
 #include "coherence/column_set.hpp"
@@ -6,7 +8,7 @@
 
 #include <hc/detail/abi/view_state.hpp>
 #include <hc/exception.hpp>
-#include "coherence/capture.hpp"
+
 #include <algorithm>
 
 namespace hc::detail {
@@ -17,7 +19,9 @@ namespace {
 class binder {
  public:
   binder(device& target, device* place, bool checks_subscripts) noexcept
-      : target_(target), place_(place), bound_record_(checks_subscripts ? view_link::bare_and_checked : view_link::bare) {}
+      : target_(target),
+        place_(place),
+        bound_record_(checks_subscripts ? view_link::bare_and_checked : view_link::bare) {}
 
   /// Leaves nothing in `to` if it throws.
   void build(const erased_type& body, void* from, void* to) {
@@ -35,17 +39,17 @@ class binder {
   }
 
   /// `strides` is null if the view cannot take others.
-  view_link meet(const view_link& view, const view_shape& shape, std::int64_t* strides) noexcept {
+  [[gnu::noinline]] view_link meet(const view_link& view, const view_shape& shape,
+                                   std::int64_t* strides) noexcept {
     storage& data = storage::of(view.record);
     view_link bound = {.record = bound_record_, .offset = view.offset};
     guarded([&] {
-      footprint bytes(view.offset, shape);
       if (!is_collecting) {
-        if (const view_use* const use = uses->find(data, bytes)) bound.data = use->locate(shape, strides);
-      } else if (!bytes.is_empty()) {
+        if (const view_use* const use = uses->find(data, {view.offset, shape}))
+          bound.data = use->locate(shape, strides);
+      } else if (all_uses().add(data, view.offset, shape, place_, mode_for(shape.writes),
+                                strides != nullptr)) {
         bound.data = address_on_host(data, view.offset);
-        all_uses().add(data, std::move(bytes), place_, mode_for(shape.writes),
-                       strides != nullptr && shape.strides != nullptr ? shape.element_bytes : 0);
       }
     });
     return bound;
@@ -54,7 +58,8 @@ class binder {
   void meet(const column_set& columns, bool writes, void** addresses) noexcept {
     std::fill_n(addresses, columns.fields().size(), nullptr);
     guarded([&] {
-      for (const column_set::part& each : is_collecting ? columns.parts() : std::span<const column_set::part>())
+      for (const column_set::part& each :
+           is_collecting ? columns.parts() : std::span<const column_set::part>())
         all_uses().add_or_extend(*each.data, each.range, place_, mode_for(writes));
       for (const soa::place& each : columns.fields()) *addresses++ = address_of(each);
     });
@@ -80,11 +85,13 @@ class binder {
   }
 
   void* address_of(const soa::place& field) const {
-    if (field.storage == view_link::bare) return reinterpret_cast<void*>(field.offset);  // NOLINT(performance-no-int-to-ptr)
+    if (field.storage == view_link::bare)
+      return reinterpret_cast<void*>(field.offset);  // NOLINT(performance-no-int-to-ptr)
     storage& data = storage::of(field.storage);
     if (field.bytes == 0) return nullptr;
     if (is_collecting) return address_on_host(data, field.offset);
-    return uses->find(data, footprint(byte_range{field.offset, field.offset + field.bytes}))->copy->address_of(field.offset);
+    return uses->find(data, footprint(byte_range{field.offset, field.offset + field.bytes}))
+        ->copy->address_of(field.offset);
   }
 
   /// A view's copy constructor cannot throw, so `build` throws for it.
@@ -94,7 +101,8 @@ class binder {
         step();
       } catch (const std::bad_alloc&) {
         release_memory_for_failures();
-        throw out_of_memory(text("a command on ", target_.info().name, ": the host has no memory left to track its views"));
+        throw out_of_memory(
+            text("a command on ", target_.info().name, ": the host has no memory left to track its views"));
       }
     } catch (...) {
       error_ = std::current_exception();
@@ -130,14 +138,16 @@ std::unique_ptr<data_use> bind_kernel_views(const erased_type& body, void* from,
   return std::move(watcher.uses);
 }
 
-std::unique_ptr<data_use> bind_host_task_views(const erased_type& body, void* from, void* to, device& target) {
+std::unique_ptr<data_use> bind_host_task_views(const erased_type& body, void* from, void* to,
+                                               device& target) {
   binder watcher(target, nullptr, target.capabilities().checks_kernels);
   watcher.build(body, from, to);
   if (watcher.uses) watcher.uses->reserve();
   return std::move(watcher.uses);
 }
 
-view_link copy_strided_view(const view_link& original, const view_shape& shape, std::int64_t* strides) noexcept {
+view_link copy_strided_view(const view_link& original, const view_shape& shape,
+                            std::int64_t* strides) noexcept {
   if (binder::active != nullptr) return binder::active->meet(original, shape, strides);
   retain_view(original.record);
   return original;

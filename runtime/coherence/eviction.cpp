@@ -118,7 +118,8 @@ bool eviction_list::evict(device& full, spared_list spared) {
       running = save_or_free(guard, candidate);
       if (!running) return true;
       break;
-    } else if (ref<node> later = first_unfinished(data->held_back); later && candidate.reservations.load() != 0) {
+    } else if (ref<node> later = first_unfinished(data->held_back);
+               later && candidate.reservations.load() != 0) {
       if (!held_back) held_back = std::move(later);
     } else if (!running) {
       running = std::move(user);

@@ -67,7 +67,8 @@ void abandon_lost(replica& suspect, byte_range hull, const region& where) {
 
 std::vector<planned_transfer> plan_sound_fetch(replica& target, const footprint& part, const region& where) {
   if (data_loss::has_happened.load())
-    target.owner.for_each_replica(part.hull(), [&](replica& each) { abandon_lost(each, part.hull(), where); });
+    target.owner.for_each_replica(part.hull(),
+                                  [&](replica& each) { abandon_lost(each, part.hull(), where); });
   return plan_fetch(target, part, where);
 }
 
@@ -85,8 +86,8 @@ class unlocked_scope {
 
 /// Puts the transfers in their streams and in the state, and then gives them to the driver. If a transfer
 /// needs a new queue, it opens that one instead, and leaves the rest to the next plan.
-void commit(record_guard& guard, replica& target, const footprint& part, std::span<const planned_transfer> plan,
-            copy_cause cause) {
+void commit(record_guard& guard, replica& target, const footprint& part,
+            std::span<const planned_transfer> plan, copy_cause cause) {
   std::vector<std::pair<replica*, completion_future>> submitted;
   submitted.reserve(plan.size());
   device* lacks_queue = nullptr;
@@ -98,7 +99,8 @@ void commit(record_guard& guard, replica& target, const footprint& part, std::sp
       break;
     }
     auto use = std::make_unique<transfer_use>(each, cause);
-    const command_request request = copy_request({use->copies.data(), use->copies.size()}, each.from->place, each.to->place);
+    const command_request request =
+        copy_request({use->copies.data(), use->copies.size()}, each.from->place, each.to->place);
     submitted.emplace_back(each.to, submit_unissued(*chosen.transfers, request, std::move(use)));
   }
   {

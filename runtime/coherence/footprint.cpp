@@ -4,27 +4,28 @@
 
 namespace hc::detail {
 
-footprint::footprint(std::size_t first, const view_shape& shape) : offset(first) {
-  axes.push_back({shape.element_bytes * (shape.strides == nullptr ? shape.span_size : 1), 1});
-  if (shape.strides == nullptr) return;
-  small_vector<axis, 4> steps;
-  for (int d = shape.rank - 1; d >= 0; --d) {
-    if (shape.extents[d] == 0) {
-      axes.front().count = 0;
-      return;
-    }
-    if (shape.extents[d] == 1) continue;
-    steps.push_back({static_cast<std::size_t>(shape.extents[d]),
-                     static_cast<std::size_t>(shape.strides[d]) * shape.element_bytes});
+void footprint::add_axes_of(const view_shape& shape) {
+  const auto axis_of = [&](int d) -> axis {
+    return {static_cast<std::size_t>(shape.extents[d]),
+            static_cast<std::size_t>(shape.strides[d]) * shape.element_bytes};
+  };
+  axes.front().count = shape.element_bytes;
+  if (std::is_sorted(shape.strides, shape.strides + shape.rank, std::greater())) {
+    for (int d = shape.rank - 1; d >= 0; --d) add_axis(axis_of(d));
+    return;
   }
-  if (!std::ranges::is_sorted(steps, {}, &axis::stride)) std::ranges::sort(steps, {}, &axis::stride);
+  small_vector<axis, 4> steps;
+  for (int d = 0; d < shape.rank; ++d) steps.push_back(axis_of(d));
+  std::ranges::sort(steps, {}, &axis::stride);
   for (const axis& each : steps) add_axis(each);
 }
 
 void footprint::add_axis(axis outer) {
   if (outer.count == 1) return;
   axis& last = axes.back();
-  if (outer.stride <= last.count * last.stride && outer.stride % last.stride == 0) {
+  if (outer.stride == last.count * last.stride) {
+    last.count *= outer.count;
+  } else if (outer.stride < last.count * last.stride && outer.stride % last.stride == 0) {
     last.count += (outer.count - 1) * (outer.stride / last.stride);
   } else {
     axes.push_back(outer);
@@ -56,15 +57,6 @@ view_shape shape_of_bytes(std::size_t bytes, bool writes) noexcept {
   static constexpr int extent = 1;
   static constexpr std::int64_t stride = 1;
   return {bytes, 1, &extent, &stride, 0, writes};
-}
-
-bool is_packed(const view_shape& shape) noexcept {
-  if (shape.strides == nullptr) return true;
-  std::int64_t expected = 1;
-  for (int d = shape.rank - 1; d >= 0; expected *= shape.extents[d--]) {
-    if (shape.extents[d] > 1 && shape.strides[d] != expected) return false;
-  }
-  return true;
 }
 
 stride_vector packed_strides(const view_shape& shape) {

@@ -2,15 +2,31 @@
 #pragma once
 
 #include "base/interval_map.hpp"
+#include "base/small_vector.hpp"
 #include "device/work.hpp"
 
 #include <hc/detail/abi/view_link.hpp>
 
-
 #include <span>
-#include "base/small_vector.hpp"
 
 namespace hc::detail {
+
+/// Whether the elements follow one another in row-major order.
+inline bool is_packed(const view_shape& shape) noexcept {
+  if (shape.strides == nullptr) return true;
+  std::int64_t expected = 1;
+  for (int d = shape.rank - 1; d >= 0; expected *= shape.extents[d--]) {
+    if (shape.extents[d] > 1 && shape.strides[d] != expected) return false;
+  }
+  return true;
+}
+
+inline std::size_t element_count(const view_shape& shape) noexcept {
+  if (shape.strides == nullptr) return shape.span_size;
+  std::size_t count = 1;
+  for (int d = 0; d < shape.rank; ++d) count *= static_cast<std::size_t>(shape.extents[d]);
+  return count;
+}
 
 struct axis {
   std::size_t count;
@@ -23,7 +39,11 @@ struct axis {
 /// from 1, and axes that continue each other are merged. So a row has one axis, and a column has two.
 struct footprint {
   explicit footprint(byte_range range) : offset(range.begin), axes{{range.size(), 1}} {}
-  footprint(std::size_t first, const view_shape& shape);
+  footprint(std::size_t first, const view_shape& shape) : offset(first) {
+    // Most views have no gaps, and this is on the path of every launch.
+    axes.push_back({shape.element_bytes * element_count(shape), 1});
+    if (!is_empty() && !is_packed(shape)) add_axes_of(shape);
+  }
 
   /// Repeats all of it. The stride is at least that of the last axis.
   void add_axis(axis outer);
@@ -44,17 +64,17 @@ struct footprint {
 
   std::size_t offset;
   small_vector<axis, 4> axes;
+
+ private:
+  void add_axes_of(const view_shape& shape);
 };
 
 /// A run of bytes as one element, so that it may be longer than an extent.
 view_shape shape_of_bytes(std::size_t bytes, bool writes) noexcept;
 
-/// Whether the elements follow one another in row-major order.
-bool is_packed(const view_shape& shape) noexcept;
-
 using stride_vector = small_vector<std::int64_t, 4>;
 
-/// The strides that the elements would have if they did.
+/// The strides that the elements would have if they were packed.
 stride_vector packed_strides(const view_shape& shape);
 
 /// One dimension of a copy, with strides in bytes.

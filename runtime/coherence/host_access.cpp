@@ -30,9 +30,8 @@ void grant_if_all_on_host(storage& data) {
   if (!state.validity().is_all(true) || !state.writers().is_all(nullptr)) return;
   data.grant_all(false);
   bool is_only_copy = !state.may_have_readers();
-  const region all = data.region_of(data.whole());
   data.devices.for_each_near({0, data.bytes}, [&](const replica& each) {
-    is_only_copy = is_only_copy && !each.state.validity().contains(all, true);
+    is_only_copy = is_only_copy && !each.state.validity().contains(data.all(), true);
   });
   if (is_only_copy) data.grant_all(true);
 }

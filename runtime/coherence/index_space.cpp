@@ -22,12 +22,13 @@ class index_space::box_finder {
   bool cover(slab part, std::size_t d) {
     if (part.count == 0) return true;
     if (d + 1 == space_.rank_ && part.last == 0) return add_box(d, {part.offset, part.offset + part.count});
-    if (part.count == 1 && part.last != 0) return cover({part.offset, part.last - 1, axes_[part.last - 1].count}, d);
+    if (part.count == 1 && part.last != 0)
+      return cover({part.offset, part.last - 1, axes_[part.last - 1].count}, d);
 
     const std::size_t pitch = space_.pitches_[d];
     const std::size_t stride = axes_[part.last].stride;
     const std::size_t inner = reach_below(part.last);
-    const std::size_t row = part.offset / pitch;
+    const std::size_t row = part.offset < pitch ? 0 : part.offset / pitch;
     const std::size_t column = part.offset - row * pitch;
     if (column + inner + (part.count - 1) * stride <= pitch) {
       chosen_[d] = {row, row + 1};
@@ -37,6 +38,11 @@ class index_space::box_finder {
       return cover({part.offset + first * stride, part.last, count}, d);
     };
 
+    // The usual case: each step lies in one row.
+    if (stride == pitch && column + inner <= pitch) {
+      chosen_[d] = {row, row + part.count};
+      return cover({column, part.last, 1}, d + 1);
+    }
     // If every full row holds the same steps, one of them stands for all.
     if (const std::size_t per_row = pitch / stride; per_row * stride == pitch) {
       const std::size_t head = std::min(part.count, (per_row - column / stride) % per_row);
@@ -111,7 +117,8 @@ footprint index_space::footprint_of(const byte_box& part) const {
 }
 
 bool index_space::overlap(const byte_box& a, const byte_box& b) const noexcept {
-  return std::equal(a.data(), a.data() + rank_, b.data(), [](byte_range x, byte_range y) { return x.overlaps(y); });
+  return std::equal(a.data(), a.data() + rank_, b.data(),
+                    [](byte_range x, byte_range y) { return x.overlaps(y); });
 }
 
 bool region::overlaps(const region& other) const noexcept {

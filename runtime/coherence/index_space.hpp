@@ -1,12 +1,11 @@
 // Coordinates for the bytes of a storage, in which the parts that views use are boxes.
 #pragma once
 
+#include "base/small_vector.hpp"
 #include "coherence/footprint.hpp"
-
 
 #include <array>
 #include <optional>
-#include "base/small_vector.hpp"
 
 namespace hc::detail {
 

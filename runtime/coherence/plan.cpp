@@ -38,7 +38,8 @@ copy_list planned_transfer::copies() const {
   for (const footprint& piece : other.is_packed() ? cut_for(other, pieces) : pieces) {
     copy_axes axes;
     for (const auto [count, stride] : piece.axes) {
-      if (count > 1) axes.push_back({count, from->stride_of(piece.offset, stride), to->stride_of(piece.offset, stride)});
+      if (count > 1)
+        axes.push_back({count, from->stride_of(piece.offset, stride), to->stride_of(piece.offset, stride)});
     }
     append_copies(from->address_of(piece.offset), to->address_of(piece.offset), std::move(axes), all);
   }
@@ -69,8 +70,10 @@ std::vector<planned_transfer> plan_fetch(replica& target, const footprint& part,
       pieces.clear();
       for (const byte_box& each : available.boxes) pieces.push_back(where.space->footprint_of(each));
     }
-    const bool goes_to_host = needs_host_between(source.place, target.place) || (source.is_packed() && target.is_packed());
-    plan.push_back(plan_transfer(source, goes_to_host ? data.host : target, std::move(available), std::move(pieces)));
+    const bool goes_to_host =
+        needs_host_between(source.place, target.place) || (source.is_packed() && target.is_packed());
+    plan.push_back(
+        plan_transfer(source, goes_to_host ? data.host : target, std::move(available), std::move(pieces)));
   };
   // A copy within the device is the cheapest.
   data.devices.for_each_near(part.hull(), [&](replica& source) {

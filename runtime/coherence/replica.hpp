@@ -15,7 +15,8 @@ class storage;
 
 /// The bytes of a storage, or of a window of it, in one place. The storage's lock guards it.
 struct replica {
-  replica(storage& whole, device* where, footprint held) : owner(whole), place(where), window(std::move(held)) {}
+  replica(storage& whole, device* where, footprint held)
+      : owner(whole), place(where), window(std::move(held)) {}
 
   /// A window with gaps, such as a column, is stored without them.
   bool is_packed() const noexcept { return !window.is_contiguous(); }
@@ -65,9 +66,12 @@ struct replica {
 class replica_set {
  public:
   bool is_empty() const noexcept { return replicas_.empty(); }
+  std::size_t size() const noexcept { return replicas_.size(); }
   replica& front() const noexcept { return *replicas_.begin()->second; }
 
-  replica& add(std::unique_ptr<replica> added) { return *replicas_.emplace(key_of(*added), std::move(added))->second; }
+  replica& add(std::unique_ptr<replica> added) {
+    return *replicas_.emplace(key_of(*added), std::move(added))->second;
+  }
 
   void erase(const replica& member) noexcept {
     auto entry = replicas_.lower_bound(key_of(member));
@@ -92,7 +96,9 @@ class replica_set {
   /// The size of the hull rounded up to a power of two, and then its start. The first bounds the search.
   using key = std::pair<std::size_t, std::size_t>;
 
-  static key key_of(const replica& each) noexcept { return {std::bit_ceil(each.window.hull().size()), each.window.offset}; }
+  static key key_of(const replica& each) noexcept {
+    return {std::bit_ceil(each.window.hull().size()), each.window.offset};
+  }
 
   std::multimap<key, std::unique_ptr<replica>> replicas_;
 };

@@ -1,7 +1,8 @@
 #include "coherence/replica_state.hpp"
 
-#include <algorithm>
 #include "queue/command.hpp"
+
+#include <algorithm>
 
 namespace hc::detail {
 namespace {
@@ -11,9 +12,9 @@ bool has_undelivered_failure(const node& finished) noexcept {
 }
 
 /// One command has often written several of the views, and counting it again would be costly.
-void add(dependency_list& found, node& earlier, bool carries_data) {
+inline void add(dependency_list& found, node& earlier, bool carries_data) {
   if (found.empty() || found.back().earlier.get() != &earlier) found.push_back({ref<node>(&earlier), false});
-  found.back().carries_data |= carries_data;
+  found.back().carries_data = found.back().carries_data || carries_data;
 }
 
 template <class Value>
@@ -42,7 +43,8 @@ bool replica_state::find_dependencies(const region& where, access_kind access, d
     const bool is_finished = writer->is_ready();
     can_prune = can_prune || is_finished;
     if (is_finished && !has_undelivered_failure(*writer)) return;
-    const bool takes_data = access.reads && (valid_.is_all(true) || valid_.contains({where.space, {part}}, true));
+    const bool takes_data =
+        access.reads && (valid_.is_all(true) || valid_.contains({where.space, {part}}, true));
     if (takes_data || (!is_finished && order_key(*writer) != own_order)) add(found, *writer, takes_data);
   });
   if (!access.writes) return can_prune;
@@ -71,13 +73,16 @@ node* replica_state::late_user(const index_space& space) const noexcept {
   };
   node* found = nullptr;
   writers_.visit({&space, {space.bounds()}}, [&](const byte_box& /*part*/, const ref<node>& writer) {
-    if (writer && !writer->is_ending() && (found == nullptr || sequence_of(*writer) > sequence_of(*found))) found = writer.get();
+    if (writer && !writer->is_ending() && (found == nullptr || sequence_of(*writer) > sequence_of(*found)))
+      found = writer.get();
   });
   return found;
 }
 
 void replica_state::add_reader(const region& where, node& reader) {
-  const auto is_same_order = [&](const reader_group& each) { return order_key(*each.latest) == order_key(reader); };
+  const auto is_same_order = [&](const reader_group& each) {
+    return order_key(*each.latest) == order_key(reader);
+  };
   auto group = std::ranges::find_if(readers_, is_same_order);
   if (group == readers_.end()) {
     drop_finished_readers();
@@ -89,7 +94,8 @@ void replica_state::add_reader(const region& where, node& reader) {
 
 void replica_state::set_writer(const region& where, node* writer) {
   ++version_;
-  writers_.assign(where, ref<node>(writer));
+  writers_.update(where, [writer](ref<node>& old) { old = ref<node>(writer); });
+  if (readers_.empty()) return;
   for (reader_group& group : readers_) group.readers.assign(where, nullptr);
   std::erase_if(readers_, [](const reader_group& each) { return each.readers.is_all(nullptr); });
 }
@@ -141,7 +147,8 @@ std::optional<replica_state> replica_state::converted(const region& whole, const
                                                       std::size_t& budget) const {
   replica_state result;
   result.version_ = version_;
-  bool fits = convert(valid_, whole, result.valid_, to, budget) && convert(writers_, whole, result.writers_, to, budget);
+  bool fits = convert(valid_, whole, result.valid_, to, budget) &&
+              convert(writers_, whole, result.writers_, to, budget);
   for (const reader_group& each : readers_) {
     result.readers_.push_back({each.latest});
     fits = fits && convert(each.readers, whole, result.readers_.back().readers, to, budget);
@@ -153,7 +160,8 @@ void remove_duplicates(dependency_list& found, std::size_t kept) {
   if (found.size() - kept < 2) return;
   const std::ranges::subrange rest(found.begin() + static_cast<std::ptrdiff_t>(kept), found.end());
   const auto identity = [](const dependency& each) { return each.earlier.get(); };
-  std::ranges::sort(rest, {}, [](const dependency& each) { return std::pair(each.earlier.get(), !each.carries_data); });
+  std::ranges::sort(rest, {},
+                    [](const dependency& each) { return std::pair(each.earlier.get(), !each.carries_data); });
   found.erase(std::ranges::unique(rest, {}, identity).begin(), found.end());
 }
 

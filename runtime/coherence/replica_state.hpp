@@ -38,7 +38,8 @@ class replica_state {
   /// The unfinished writers and readers.
   dependency_list users(const region& where) const;
 
-  /// An unfinished writer or reader, if there is one, which is likely to end after the rest. Allocates nothing.
+  /// An unfinished writer or reader, if there is one, which is likely to end after the rest. Allocates
+  /// nothing.
   node* late_user(const index_space& space) const noexcept;
 
   void add_reader(const region& where, node& reader);
@@ -56,7 +57,8 @@ class replica_state {
   void prune(const region& where);
 
   /// The same state in another index space. Takes each box from `budget`, and is empty if that runs out.
-  std::optional<replica_state> converted(const region& whole, const index_space& to, std::size_t& budget) const;
+  std::optional<replica_state> converted(const region& whole, const index_space& to,
+                                         std::size_t& budget) const;
 
  private:
   /// Only the last reader of a box counts among those with one order key.
@@ -73,7 +75,8 @@ class replica_state {
   std::uint64_t version_ = 0;
 };
 
-/// Keeps one entry for each piece of work, which carries data if any of its entries did. It ignores the first `kept`.
+/// Keeps one entry for each piece of work, which carries data if any of its entries did. It ignores the first
+/// `kept`.
 void remove_duplicates(dependency_list& found, std::size_t kept = 0);
 
 void wait_for_each(const dependency_list& earlier);

@@ -30,7 +30,8 @@ footprint packed_window(std::span<const view_use> uses, const view_use& first) {
   std::optional<index_space> space = index_space(first.data->bytes);
   for (const view_use& each : uses) {
     if (each.data != first.data) continue;
-    if (each.element_bytes == 0 || each.element_bytes != first.element_bytes || each.bytes.offset % each.element_bytes != 0)
+    if (each.element_bytes == 0 || each.element_bytes != first.element_bytes ||
+        each.bytes.offset % each.element_bytes != 0)
       return dense_window(uses, first);
     if (space) space = space->with_strides_of(each.bytes);
   }
@@ -98,7 +99,8 @@ std::optional<view_uses::shortage> view_uses::assign_replicas(fit wanted) {
     each.copy = &data.host;
     if (each.place != nullptr) {
       footprint window = dense_window(uses(), each);
-      each.copy = wanted == fit::packed ? nullptr : find_replica(data, each.place, window, wanted == fit::tight);
+      each.copy =
+          wanted == fit::packed ? nullptr : find_replica(data, each.place, window, wanted == fit::tight);
       if (each.copy == nullptr) {
         const footprint packed = packed_window(uses(), each);
         each.copy = find_replica(data, each.place, packed, true);
@@ -107,7 +109,8 @@ std::optional<view_uses::shortage> view_uses::assign_replicas(fit wanted) {
       }
       if (each.copy == nullptr) missing = {&data, each.place, window};
     }
-    if (data.host.data.load() == nullptr && may_pass_through_host(each)) missing = {&data, nullptr, data.whole()};
+    if (data.host.data.load() == nullptr && may_pass_through_host(each))
+      missing = {&data, nullptr, data.whole()};
   }
   return missing;
 }
@@ -126,7 +129,8 @@ bool view_uses::supply(const shortage& missing) {
 
   record_guard guard(data.lock);
   if (find_replica(data, missing.place, missing.window, true) == nullptr) {
-    std::byte* const first = static_cast<std::byte*>(memory->start) + missing.window.offset % allocation_alignment;
+    std::byte* const first =
+        static_cast<std::byte*>(memory->start) + missing.window.offset % allocation_alignment;
     data.add_replica(*missing.place, missing.window, first, memory);
   } else {
     guard.unlock();
@@ -145,7 +149,7 @@ void view_uses::reserve() {
     return;
   }
   for (fit wanted = fit::roomy;;) {
-    std::optional<storage_locks> locked(uses());
+    std::optional<storage_locks> locked(std::in_place, *this);
     const std::optional<shortage> missing = assign_replicas(wanted);
     if (!missing) {
       for (const view_use& each : uses_) {
@@ -157,7 +161,8 @@ void view_uses::reserve() {
     }
     locked.reset();
     if (supply(*missing)) continue;
-    if (wanted == fit::packed) throw_no_room("storage of a view", request_for(*missing->place, missing->window));
+    if (wanted == fit::packed)
+      throw_no_room("storage of a view", request_for(*missing->place, missing->window));
     wanted = wanted == fit::roomy ? fit::tight : fit::packed;
   }
 }

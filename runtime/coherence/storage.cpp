@@ -27,7 +27,7 @@ storage& storage::of(const view_link& link, const char* operation) {
 }
 
 region storage::region_of(const footprint& part) const {
-  region where = {.space = &space_, .is_whole = part.is_contiguous() && part.axes.front().count == bytes};
+  region where = {.space = &space_, .is_whole = is_whole(part)};
   if (space_.rank() == 1 && part.is_contiguous() && !part.is_empty()) {
     where.boxes.emplace_back().front() = {part.offset, part.offset + part.axes.front().count};
   } else {
@@ -47,26 +47,31 @@ void storage::choose_space(const footprint& part) {
     if (try_others(32 * budget)) return;
   }
   // Many accesses that each fit badly can pay for a conversion that none of them could.
-  const std::size_t before = std::exchange(surplus_boxes_, surplus_boxes_ + std::max<std::size_t>(boxes.size(), 1) - 1);
+  const std::size_t before =
+      std::exchange(surplus_boxes_, surplus_boxes_ + std::max<std::size_t>(boxes.size(), 1) - 1);
   if (std::bit_width(surplus_boxes_) != std::bit_width(before)) try_others(surplus_boxes_);
 }
 
 bool storage::try_space(const std::optional<index_space>& other, const footprint& part, std::size_t budget) {
-  if (box_list boxes; !other || !other->cover(part, boxes, std::min(budget, 2 * most_dimensions))) return false;
-  const region all = region_of(whole());
+  if (box_list boxes; !other || !other->cover(part, boxes, std::min(budget, 2 * most_dimensions)))
+    return false;
+  region all = {.space = &space_, .is_whole = true};
+  other->cover(whole(), all.boxes);
   std::vector<std::pair<replica*, std::optional<replica_state>>> states;
   for_each_replica({0, bytes}, [&](replica& each) {
-    if (states.empty() || states.back().second) states.emplace_back(&each, each.state.converted(all, *other, budget));
+    if (states.empty() || states.back().second)
+      states.emplace_back(&each, each.state.converted(all_, *other, budget));
   });
   if (!states.back().second) return false;
   for (auto& [each, state] : states) each->state = std::move(state).value_or(replica_state());
   space_ = *other;
+  all_ = std::move(all);
   surplus_boxes_ = 0;
   return true;
 }
 
-void storage::end_epoch() noexcept {
-  if (!std::exchange(has_grants, false)) return;
+void storage::revoke_grants() noexcept {
+  has_grants = false;
   start_new_epoch();
   for (locked_record* const each : followers) {
     const std::lock_guard guard(each->lock);
@@ -92,14 +97,6 @@ block* storage::remove_replica(replica& idle) noexcept {
   unlist_for_eviction(idle);
   devices.erase(idle);
   return memory;
-}
-
-void storage::keep_only(replica& kept, const footprint& part, const region& where) {
-  kept.state.validate(where);
-  if (devices.is_empty()) return;
-  for_each_replica(part.hull(), [&](replica& other) {
-    if (&other != &kept) other.state.invalidate(where);
-  });
 }
 
 void storage::allocate_host() {

@@ -39,7 +39,10 @@ using record_guard = std::unique_lock<spin_lock>;
 /// It lives until its last view has died and the work on its replicas has ended.
 class storage final : public counted, public locked_record, private listener {
  public:
-  explicit storage(std::size_t size) : bytes(size), host(*this, nullptr, whole()), space_(size) { end_epoch(); }
+  explicit storage(std::size_t size)
+      : bytes(size), host(*this, nullptr, whole()), space_(size), all_(region_of(whole())) {
+    end_epoch();
+  }
 
   /// Throws unless the link is tracked.
   static storage& of(const view_link& link, const char* operation);
@@ -75,9 +78,13 @@ class storage final : public counted, public locked_record, private listener {
   }
 
   region region_of(const footprint& part) const;
+  bool is_whole(const footprint& part) const noexcept { return part.axes.front().count == bytes; }
+  const region& all() const noexcept { return all_; }
 
   /// Makes every view acquire again before its next host access.
-  void end_epoch() noexcept;
+  void end_epoch() noexcept {
+    if (has_grants) revoke_grants();
+  }
 
   /// Lets every view read, or write, until then.
   void grant_all(bool writes) noexcept;
@@ -95,7 +102,14 @@ class storage final : public counted, public locked_record, private listener {
   }
 
   /// Marks the bytes as valid in `kept`, and as stale in every other replica.
-  void keep_only(replica& kept, const footprint& part, const region& where);
+  void keep_only(replica& kept, const footprint& part, const region& where) {
+    if (!kept.state.validity().is_all(true)) kept.state.validate(where);
+    if (&kept != &host && !host.state.validity().is_all(false)) host.state.invalidate(where);
+    if (devices.size() == (&kept == &host ? 0 : 1)) return;
+    devices.for_each_near(part.hull(), [&](replica& other) {
+      if (&other != &kept) other.state.invalidate(where);
+    });
+  }
 
   const std::size_t bytes;
   replica host;
@@ -113,7 +127,7 @@ class storage final : public counted, public locked_record, private listener {
   ref<queue> last_queue;
   std::vector<locked_record*> followers;  ///< Records whose epochs end with its own.
 
-  std::vector<ref<node>> referring_kernels;  ///< Those that hold a reference to its array.
+  std::vector<ref<node>> referring_kernels;                  ///< Those that hold a reference to its array.
   atomic<host_address> address_on_checked = host_address{};  ///< For the one of those that is running there.
 
   atomic<std::size_t> views = 0;
@@ -125,10 +139,12 @@ class storage final : public counted, public locked_record, private listener {
   void notified() noexcept override { release(); }
 
   void allocate_host();
+  void revoke_grants() noexcept;
   void choose_space(const footprint& part);
   bool try_space(const std::optional<index_space>& other, const footprint& part, std::size_t budget);
 
   index_space space_;
+  region all_;
   std::size_t surplus_boxes_ = 0;  ///< What accesses have taken beyond one box each, in this index space.
 };
 

@@ -26,7 +26,10 @@ struct copy_uses final : view_uses {
 /// One end of a copy.
 struct end {
   end(const view_link& view, const view_shape& elements)
-      : link(view), shape(elements), data(view.is_tracked() ? &storage::of(view.record) : nullptr), bytes(view.offset, elements) {}
+      : link(view),
+        shape(elements),
+        data(view.is_tracked() ? &storage::of(view.record) : nullptr),
+        bytes(view.offset, elements) {}
 
   device* place_of_home() const { return data != nullptr ? data->home_place : nullptr; }
 
@@ -49,7 +52,8 @@ device* choose_source_place(const end& source, device* preferred) {
   source.data->adapt_to(source.bytes);
   const region where = source.data->region_of(source.bytes);
   source.data->for_each_replica(source.bytes.hull(), [&](const replica& each) {
-    if (chosen != preferred && (!chosen || each.place == preferred) && !each.state.validity().contains(where, false))
+    if (chosen != preferred && (!chosen || each.place == preferred) &&
+        !each.state.validity().contains(where, false))
       chosen = each.place;
   });
   return chosen.value_or(source.place_of_home());
@@ -74,19 +78,25 @@ completion_future copy_directly(end from, end to) {
   if (needs_host_between(from.place, to.place)) from.place = nullptr;
 
   auto uses = std::make_unique<copy_uses>();
-  if (from.data != nullptr) uses->add(*from.data, from.bytes, from.place, use_mode::read, from.shape.element_bytes);
-  if (to.data != nullptr) uses->add(*to.data, to.bytes, to.place, use_mode::overwrite, to.shape.element_bytes);
+  if (from.data != nullptr)
+    uses->add(*from.data, from.bytes, from.place, use_mode::read, from.shape.element_bytes);
+  if (to.data != nullptr)
+    uses->add(*to.data, to.bytes, to.place, use_mode::overwrite, to.shape.element_bytes);
   uses->reserve();
 
   stride_vector source_strides(from.shape.strides, from.shape.strides + from.shape.rank);
   stride_vector destination_strides(to.shape.strides, to.shape.strides + to.shape.rank);
-  const std::byte* const source =
-      from.data != nullptr ? uses->uses().front().locate(from.shape, source_strides.data()) : from.address_on_host();
-  std::byte* const destination =
-      to.data != nullptr ? uses->uses().back().locate(to.shape, destination_strides.data()) : to.address_on_host();
-  uses->copies = copies_between(from.shape, source, source_strides.data(), destination, destination_strides.data());
+  const std::byte* const source = from.data != nullptr
+                                      ? uses->uses().front().locate(from.shape, source_strides.data())
+                                      : from.address_on_host();
+  std::byte* const destination = to.data != nullptr
+                                     ? uses->uses().back().locate(to.shape, destination_strides.data())
+                                     : to.address_on_host();
+  uses->copies =
+      copies_between(from.shape, source, source_strides.data(), destination, destination_strides.data());
   queue& mover = choose_queue(from, to);
-  const command_request request = copy_request({uses->copies.data(), uses->copies.size()}, from.place, to.place);
+  const command_request request =
+      copy_request({uses->copies.data(), uses->copies.size()}, from.place, to.place);
   return submit(mover, {}, request, std::move(uses));
 }
 
@@ -107,7 +117,8 @@ bool may_overlap(const region& a, const region& b) noexcept {
 }
 
 bool may_overlap(const end& from, const end& to) {
-  if (from.data == nullptr || from.data != to.data || !from.bytes.hull().overlaps(to.bytes.hull())) return false;
+  if (from.data == nullptr || from.data != to.data || !from.bytes.hull().overlaps(to.bytes.hull()))
+    return false;
   const std::lock_guard guard(from.data->lock);
   from.data->adapt_to(from.bytes);
   from.data->adapt_to(to.bytes);
@@ -136,13 +147,15 @@ bool try_copy_views_now(const view_link& source, const view_shape& source_shape,
   to.data->adapt_to(to.bytes);
   const region read = from.data->region_of(from.bytes);
   const region written = to.data->region_of(to.bytes);
-  if ((first == second && may_overlap(read, written)) || needs_fetch(from.data->host, from.bytes, read)) return false;
+  if ((first == second && may_overlap(read, written)) || needs_fetch(from.data->host, from.bytes, read))
+    return false;
   dependency_list earlier;
   from.data->host.state.find_dependencies(read, {.reads = true}, earlier);
   to.data->host.state.find_dependencies(written, {.writes = true}, earlier);
   if (!earlier.empty()) return false;
 
-  const copy_list copies = copies_between(from.shape, from.address_on_host(), from.shape.strides, to.address_on_host(), to.shape.strides);
+  const copy_list copies = copies_between(from.shape, from.address_on_host(), from.shape.strides,
+                                          to.address_on_host(), to.shape.strides);
   to.data->keep_only(to.data->host, to.bytes, written);
   to.data->host.state.set_writer(written, nullptr);
   for (const copy_work& each : copies) copy_on_host(each);

@@ -20,6 +20,11 @@ failure_ptr lack_of_memory(const command& user) noexcept try {
   return current_failure();
 }
 
+/// Lets a vector build a region in place.
+struct region_in : region {
+  region_in(const storage& data, const footprint& part) : region(data.region_of(part)) {}
+};
+
 struct given_dependencies final : data_use {
   dependency_list earlier;
 
@@ -39,7 +44,8 @@ void find_writers(const view_use& use, const region& where, queue& home, depende
     return each.version != copy.state.version() || each.failures != failures || each.marker->is_ready();
   });
   for (const replica::writer_summary& each : copy.summaries) {
-    if (&each.marker->owner() == &home && each.bytes == use.bytes) return found.push_back({each.marker, true});
+    if (&each.marker->owner() == &home && each.bytes == use.bytes)
+      return found.push_back({each.marker, true});
   }
 
   const std::size_t known = found.size();
@@ -54,12 +60,19 @@ void find_writers(const view_use& use, const region& where, queue& home, depende
 
 }  // namespace
 
-view_uses::storage_locks::storage_locks(std::span<const view_use> uses) {
-  for (const view_use& each : uses) {
-    const auto later = std::ranges::lower_bound(locked_, each.data.get());
-    if (later == locked_.end() || *later != each.data.get()) locked_.insert(later, each.data.get());
+view_uses::storage_locks::storage_locks(view_uses& all) noexcept : uses_(all.uses_.data(), all.uses_.size()) {
+  for (const storage* locked = nullptr;;) {
+    view_use* next = nullptr;
+    for (view_use& each : uses_) {
+      if (std::less()(locked, static_cast<const storage*>(each.data)) &&
+          (next == nullptr || std::less()(each.data, next->data)))
+        next = &each;
+    }
+    if (next == nullptr) return;
+    next->data->lock.lock();
+    next->holds_lock = true;
+    locked = next->data;
   }
-  for (storage* const each : locked_) each->lock.lock();
 }
 
 view_uses::~view_uses() {
@@ -72,7 +85,7 @@ view_uses::~view_uses() {
 
 void view_uses::add_or_extend(storage& data, byte_range range, device* place, use_mode mode) {
   view_use* const last = uses_.empty() ? nullptr : &uses_.back();
-  if (last == nullptr || last->data.get() != &data || last->mode != mode || last->element_bytes != 0 ||
+  if (last == nullptr || last->data != &data || last->mode != mode || last->element_bytes != 0 ||
       !last->bytes.is_contiguous() || last->bytes.hull().end != range.begin) {
     return add(data, footprint(range), place, mode);
   }
@@ -80,16 +93,17 @@ void view_uses::add_or_extend(storage& data, byte_range range, device* place, us
 }
 
 void view_uses::add_array_reference(storage& data, device* place) {
-  const auto is_same = [&](const view_use& each) { return each.is_array_reference && each.data.get() == &data; };
+  const auto is_same = [&](const view_use& each) { return each.is_array_reference && each.data == &data; };
   if (data.bytes == 0 || std::ranges::any_of(uses_, is_same)) return;
   add(data, data.whole(), place, use_mode::read_write);
+  uses_.back().kept = ref<storage>(&data);
   uses_.back().is_array_reference = has_array_references_ = true;
 }
 
 const view_use* view_uses::find(const storage& data, const footprint& bytes) const noexcept {
   const view_use* around = nullptr;
   for (const view_use& each : uses_) {
-    if (each.data.get() != &data || bytes.is_empty()) continue;
+    if (each.data != &data || bytes.is_empty()) continue;
     if (each.bytes == bytes) return &each;
     if (each.bytes.hull().contains(bytes.hull())) around = &each;
   }
@@ -111,12 +125,14 @@ void view_uses::note_kernel_start() noexcept {
   has_begun_on_checked_ = true;
   for (const view_use& each : uses_) {
     if (each.is_array_reference)
-      each.data->address_on_checked.store(host_address{reinterpret_cast<std::uintptr_t>(each.copy->data.load())});
+      each.data->address_on_checked.store(
+          host_address{reinterpret_cast<std::uintptr_t>(each.copy->data.load())});
   }
 }
 
 void view_uses::note_held_back(node& user) {
-  const storage_locks locked(uses());
+  for (view_use& each : uses_) each.kept = ref<storage>(each.data);
+  const storage_locks locked(*this);
   for (const view_use& each : uses_) {
     std::vector<ref<node>>& held = each.data->held_back;
     if (held.size() == held.capacity())
@@ -129,40 +145,41 @@ void view_uses::note_held_back(node& user) {
 /// Holds all the locks at once, so that two commands on the same views agree on which of them is first.
 /// Returns false, and has changed no state, if data has to be fetched.
 bool view_uses::try_bind(node& user, queue& home, dependency_list& found) {
-  const storage_locks locked(uses());
+  const storage_locks locked(*this);
   for (const view_use& each : uses_) {
     if (each.data->last_queue.get() != &home) each.data->last_queue = ref<queue>(&home);
     each.data->adapt_to(each.bytes);
     each.data->end_epoch();
   }
-  small_vector<region, 4> regions;
+  small_vector<region_in, 4> parts;
   for (const view_use& each : uses_) {
-    const region& where = regions.emplace_back(each.data->region_of(each.bytes));
-    if (each.reads() && needs_fetch(*each.copy, each.bytes, where)) return false;
+    const region& where =
+        each.data->is_whole(each.bytes) ? each.data->all() : parts.emplace_back(*each.data, each.bytes);
+    if (each.reads() && !is_all_valid(*each.copy) && needs_fetch(*each.copy, each.bytes, where)) return false;
   }
+  const auto for_each_use = [&](const auto& step) {
+    const region_in* part = parts.data();
+    for (const view_use& each : uses_)
+      step(each, each.data->is_whole(each.bytes) ? each.data->all() : *part++);
+  };
 
   if (has_array_references_) note_array_references(user);
-  for (const region* where = regions.data(); const view_use& each : uses_) {
-    if (each.mode == use_mode::read && user.source() != nullptr) {
-      find_writers(each, *where++, home, found);
-    } else {
-      const access_kind access = {.reads = each.mode != use_mode::overwrite, .writes = each.mode != use_mode::read};
-      each.copy->state.find_dependencies(*where++, access, found, order_key(user));
-    }
-  }
-  for (const region* next = regions.data(); const view_use& each : uses_) {
-    const region& where = *next++;
-    if (each.mode == use_mode::read) {
-      each.copy->state.add_reader(where, user);
-      continue;
-    }
+  for_each_use([&, own_order = order_key(user)](const view_use& each, const region& where) {
+    if (each.mode == use_mode::read && user.source() != nullptr)
+      return find_writers(each, where, home, found);
+    const access_kind access = {.reads = each.mode != use_mode::overwrite,
+                                .writes = each.mode != use_mode::read};
+    each.copy->state.find_dependencies(where, access, found, own_order);
+  });
+  for_each_use([&](const view_use& each, const region& where) {
+    if (each.mode == use_mode::read) return each.copy->state.add_reader(where, user);
     if (each.mode != use_mode::touch) each.data->keep_only(*each.copy, each.bytes, where);
     each.copy->state.set_writer(where, &user);
-  }
+  });
   return true;
 }
 
-void view_uses::bind_to(node& user, queue& home, copy_cause cause, dependency_list& found) {
+void view_uses::bind_to(node& user, queue& home, copy_cause cause, dependency_list& found) try {
   const std::size_t known = found.size();
   while (!try_bind(user, home, found)) {
     for (const view_use& each : uses_) {
@@ -172,6 +189,9 @@ void view_uses::bind_to(node& user, queue& home, copy_cause cause, dependency_li
   }
   end_reservations();
   remove_duplicates(found, known);
+} catch (...) {
+  end_reservations();
+  throw;
 }
 
 void view_uses::hold(command& user) noexcept try { note_held_back(user); } catch (const std::bad_alloc&) {

@@ -16,13 +16,18 @@ enum class use_mode {
 };
 
 struct view_use {
-  ref<storage> data;
+  view_use(storage& whole, device* where, use_mode how, std::size_t element, const auto&... part)
+      : data(&whole), bytes(part...), place(where), mode(how), element_bytes(element) {}
+
+  storage* data;
   footprint bytes;
   device* place;
   use_mode mode;
-  std::size_t element_bytes = 0;  ///< Zero unless the user of the view accepts other strides.
+  std::size_t element_bytes;  ///< Zero unless the user of the view accepts other strides.
+  ref<storage> kept;          ///< Only where the caller's own views do not keep it alive for long enough.
   replica* copy = nullptr;
   bool is_array_reference = false;
+  bool holds_lock = false;
 
   bool reads() const noexcept { return mode == use_mode::read || mode == use_mode::read_write; }
 
@@ -34,7 +39,8 @@ struct view_use {
 /// order are settled when the command enters its stream, which does neither.
 class view_uses : public data_use {
  public:
-  view_uses() = default;
+  // NOLINTNEXTLINE(modernize-use-equals-default): `make_unique` would then zero the vector's whole buffer.
+  view_uses() noexcept {}
   view_uses(const view_uses&) = delete;
   view_uses& operator=(const view_uses&) = delete;
   ~view_uses() override;
@@ -42,9 +48,19 @@ class view_uses : public data_use {
   static void* operator new(std::size_t bytes) { return allocate_block(bytes); }
   static void operator delete(void* memory, std::size_t bytes) noexcept { free_block(memory, bytes); }
 
-  /// A view with no elements is left out.
-  void add(storage& data, footprint bytes, device* place, use_mode mode, std::size_t element_bytes = 0) {
-    if (!bytes.is_empty()) uses_.push_back({ref<storage>(&data), std::move(bytes), place, mode, element_bytes});
+  /// A view with no elements is left out. The storage must live until the command has been submitted.
+  void add(storage& data, const footprint& bytes, device* place, use_mode mode,
+           std::size_t element_bytes = 0) {
+    if (!bytes.is_empty()) uses_.emplace_back(data, place, mode, element_bytes, bytes);
+  }
+
+  /// Returns whether the view has elements.
+  bool add(storage& data, std::size_t offset, const view_shape& shape, device* place, use_mode mode,
+           bool accepts_strides) {
+    const std::size_t element_bytes = accepts_strides && shape.strides != nullptr ? shape.element_bytes : 0;
+    if (!uses_.emplace_back(data, place, mode, element_bytes, offset, shape).bytes.is_empty()) return true;
+    uses_.pop_back();
+    return false;
   }
 
   /// `add`, but a range that continues the last one moves with it, in one copy.
@@ -87,17 +103,20 @@ class view_uses : public data_use {
     footprint window;
   };
 
+  /// Locks each storage once.
   class storage_locks {
    public:
-    explicit storage_locks(std::span<const view_use> uses);
+    explicit storage_locks(view_uses& all) noexcept;
     storage_locks(const storage_locks&) = delete;
     storage_locks& operator=(const storage_locks&) = delete;
     ~storage_locks() {
-      for (storage* const each : locked_) each->lock.unlock();
+      for (view_use& each : uses_) {
+        if (std::exchange(each.holds_lock, false)) each.data->lock.unlock();
+      }
     }
 
    private:
-    small_vector<storage*, 8> locked_;
+    std::span<view_use> uses_;
   };
 
   std::optional<shortage> assign_replicas(fit wanted);

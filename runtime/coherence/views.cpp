@@ -2,6 +2,7 @@
 #include "allocation/room.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "coherence/eviction.hpp"
 #include "coherence/host_access.hpp"
 #include "coherence/view_uses.hpp"
 #include "future/access.hpp"
@@ -9,7 +10,6 @@
 
 #include <hc/detail/abi/view_state.hpp>
 #include <hc/exception.hpp>
-#include "coherence/eviction.hpp"
 
 namespace hc::detail {
 namespace {
@@ -29,7 +29,7 @@ void make_source(replica& users_memory) {
 completion_future use_on(queue& user, storage& data, const view_link& link, const view_shape& shape,
                          use_mode mode) {
   auto uses = std::make_unique<view_uses>();
-  uses->add(data, {link.offset, shape}, place_for(user.accelerator()), mode, shape.strides != nullptr ? shape.element_bytes : 0);
+  uses->add(data, link.offset, shape, place_for(user.accelerator()), mode, true);
   return submit_marker(user, std::move(uses));
 }
 

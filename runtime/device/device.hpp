@@ -3,6 +3,7 @@
 
 #include "base/atomic.hpp"
 #include "base/ref.hpp"
+#include "device/operation.hpp"
 
 #include <hc/accelerator.hpp>
 #include <hc/memory.hpp>
@@ -12,7 +13,6 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include "device/operation.hpp"
 
 namespace hc::detail {
 

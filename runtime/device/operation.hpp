@@ -4,15 +4,14 @@
 #include "base/atomic.hpp"
 #include "base/floating_point_mode.hpp"
 #include "base/ref.hpp"
+#include "base/small_vector.hpp"
 #include "device/completion.hpp"
 #include "device/data_loss.hpp"
 #include "device/work.hpp"
 
-
 #include <exception>
 #include <span>
 #include <string>
-#include "base/small_vector.hpp"
 
 namespace hc::detail {
 

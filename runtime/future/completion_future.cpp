@@ -73,6 +73,4 @@ std::uint64_t completion_future::get_tick_frequency() const {
   return node_ != nullptr ? 1'000'000'000 : 0;
 }
 
-completion_future::operator std::shared_future<void>() const { return detail::share<void>(*this); }
-
 }  // namespace hc

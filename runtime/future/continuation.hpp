@@ -3,10 +3,10 @@
 #pragma once
 
 #include "base/floating_point_mode.hpp"
+#include "future/access.hpp"
 #include "future/free_order.hpp"
 #include "future/node.hpp"
 #include "threads/thread_pool.hpp"
-#include "future/access.hpp"
 
 namespace hc::detail {
 
@@ -18,7 +18,9 @@ class continuation final : public node, private listener, private task {
   void start() noexcept;
 
   const void* value() const noexcept override { return value_; }
-  node& value_holder() noexcept override { return value_holder_.valid() ? *access::node_of(value_holder_) : *this; }
+  node& value_holder() noexcept override {
+    return value_holder_.valid() ? *access::node_of(value_holder_) : *this;
+  }
 
  private:
   enum class stage : std::uint8_t { before_call, unwrapping, dying };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/atomic.hpp"
+#include "device/data_loss.hpp"
 #include "future/unobserved.hpp"
 
 #include <exception>
@@ -9,7 +10,6 @@
 #include <mutex>
 #include <string>
 #include <vector>
-#include "device/data_loss.hpp"
 
 namespace hc::detail {
 

@@ -3,9 +3,9 @@
 
 #include "future/node.hpp"
 
+#include <optional>
 #include <span>
 #include <vector>
-#include <optional>
 
 namespace hc::detail {
 

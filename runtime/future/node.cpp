@@ -61,7 +61,8 @@ void node::release_handle() noexcept {
   std::uint64_t rest = 0;
   do {
     // Then the handle becomes a reference, which keeps the node alive for that.
-    has_more_to_do = (counts & handle_mask) == one_handle && (watches_handles_ || (counts & has_failure) != 0);
+    has_more_to_do =
+        (counts & handle_mask) == one_handle && (watches_handles_ || (counts & has_failure) != 0);
     rest = counts - one_handle + (has_more_to_do ? one_reference : 0);
   } while (
       !counts_.compare_exchange_weak(counts, rest, std::memory_order_acq_rel, std::memory_order_relaxed));

@@ -1,13 +1,13 @@
 // The state of a routine, from the call until its future dies.
 #pragma once
 
+#include "device/routine_steps.hpp"
 #include "launch/thread_team.hpp"
 #include "queue/command.hpp"
 
 #include <hc/detail/abi/routine.hpp>
 
 #include <memory>
-#include "device/routine_steps.hpp"
 
 namespace hc::detail {
 

@@ -1,16 +1,15 @@
 #include "queue/command.hpp"
 
+#include "base/small_vector.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "future/access.hpp"
 #include "future/join.hpp"
 #include "profile/profiler.hpp"
 #include "queue/queue.hpp"
 
-
 #include <algorithm>
 #include <mutex>
-#include "future/access.hpp"
-#include "base/small_vector.hpp"
 
 namespace hc::detail {
 namespace {
@@ -161,7 +160,8 @@ bool command::resolve_input() {
     keep_last_of_each_stream(dependencies_);
     // A failure of its own says nothing about the join.
     if (!known_failure())
-      static_cast<join_node&>(*input_node()).summarize(dependencies_, is_skipped_.load(), unresolved_->failures);
+      static_cast<join_node&>(*input_node())
+          .summarize(dependencies_, is_skipped_.load(), unresolved_->failures);
   }
   input_events_ = static_cast<std::uint32_t>(dependencies_.size());
   return true;

@@ -3,8 +3,10 @@
 
 #include "base/atomic.hpp"
 #include "base/block_cache.hpp"
+#include "device/operation.hpp"
 #include "future/free_order.hpp"
 #include "future/node.hpp"
+#include "queue/command_state.hpp"
 #include "queue/data_use.hpp"
 
 #include <memory>
@@ -12,8 +14,6 @@
 #include <string>
 #include <unordered_set>
 #include <vector>
-#include "device/operation.hpp"
-#include "queue/command_state.hpp"
 
 namespace hc::detail {
 
@@ -154,7 +154,7 @@ class command final : public node, public operation, private listener {
   const bool blocks_queue_;
   atomic<command_state> state_ = command_state::created;
   atomic<bool> is_skipped_ = false;
-  bool has_final_value_ = false;  ///< Guarded by `input_lock_`.
+  bool has_final_value_ = false;    ///< Guarded by `input_lock_`.
   std::uint32_t input_events_ = 0;  ///< A prefix of its dependencies, which its input consists of.
   listener_list followers_;  ///< Held-back commands that wait for this held-back one to enter its stream.
   void* payload_;

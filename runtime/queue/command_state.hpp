@@ -1,9 +1,9 @@
 // The states of a command. docs/architecture.md draws them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
-#include <array>
 
 namespace hc::detail {
 

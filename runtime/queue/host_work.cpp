@@ -8,6 +8,7 @@
 #include "queue/registry.hpp"
 
 #include <hc/exception.hpp>
+#include <hc/future.hpp>
 #include <hc/when.hpp>
 
 #include <algorithm>
@@ -48,3 +49,5 @@ future<std::size_t> join_any(std::vector<completion_future> inputs) {
 }
 
 }  // namespace hc::detail
+
+hc::completion_future::operator std::shared_future<void>() const { return detail::share<void>(*this); }

@@ -54,7 +54,8 @@ class queue final : public work_owner, private listener {
 
   /// Whether a command in its stream could use the memory of that free.
   bool may_use(const pending_free& freeing) const noexcept {
-    return freeing.family == nullptr || freeing.family == device_.capabilities().family || has_host_tasks_.load();
+    return freeing.family == nullptr || freeing.family == device_.capabilities().family ||
+           has_host_tasks_.load();
   }
 
   void wait();

@@ -109,7 +109,8 @@ transfer_queue choose_transfer_queue(device& owner, bool is_upload, const depend
 }
 
 void open_transfer_queue(device& owner) {
-  ref<queue> opened = make_ref<queue>(owner, owner.create_stream(priority_normal), view_options{.timestamps = false});
+  ref<queue> opened =
+      make_ref<queue>(owner, owner.create_stream(priority_normal), view_options{.timestamps = false});
   device_queues& own = device_queues::of(owner);
   const std::lock_guard guard(own.mutex);
   own.add(std::move(opened));

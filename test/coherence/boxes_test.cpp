@@ -107,7 +107,8 @@ std::size_t boxes_after_halo_exchange(int side) {
   const auto size = static_cast<std::size_t>(side);
   const std::vector<std::int64_t> strides = {row * row, row, 1};
   const auto data = make_ref<storage>(8 * size * size * size);
-  std::vector<footprint> parts = {footprint_of(8 * (size * size + size + 1), 8, {side - 2, side - 2, side - 2}, strides)};
+  std::vector<footprint> parts = {
+      footprint_of(8 * (size * size + size + 1), 8, {side - 2, side - 2, side - 2}, strides)};
   for (std::size_t d = 3; d-- > 0;) {
     std::vector<int> face = {side, side, side};
     face[d] = 1;
@@ -120,7 +121,8 @@ std::size_t boxes_after_halo_exchange(int side) {
   for (bool is_valid = true; const footprint& each : parts) {
     data->adapt_to(each);
     const region where = data->region_of(each);
-    std::exchange(is_valid, !is_valid) ? data->host.state.validate(where) : data->host.state.invalidate(where);
+    std::exchange(is_valid, !is_valid) ? data->host.state.validate(where)
+                                       : data->host.state.invalidate(where);
     boxes += where.boxes.size();
   }
   data->host.state.validity().visit(data->region_of(data->whole()), [&](const byte_box&, bool) { ++boxes; });

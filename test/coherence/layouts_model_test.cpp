@@ -31,8 +31,10 @@ struct transcribe_cells {
 class model {
  public:
   model(unsigned seed, const hc::accelerator& device)
-      : random_(seed), queues_{device.create_view(), device.create_view(), queue_on("checked:1"), queue_on("cpu")},
-        meters_{transfer_meter(device), transfer_meter(hc::accelerator("checked:1"))}, passes_host_(device.info().is_gpu) {
+      : random_(seed),
+        queues_{device.create_view(), device.create_view(), queue_on("checked:1"), queue_on("cpu")},
+        meters_{transfer_meter(device), transfer_meter(hc::accelerator("checked:1"))},
+        passes_host_(device.info().is_gpu) {
     for (const int each : source_) cells_.push_back({each, on_host});
   }
 
@@ -52,7 +54,8 @@ class model {
         ASSERT_TRUE(expected[at].places == 0 || seen.data()[at] == expected[at].value);
     }
     all_ = hc::array_view<int>(1);
-    for (std::size_t at = 0; at < cells_.size(); ++at) ASSERT_TRUE(cells_[at].places == 0 || source_[at] == cells_[at].value);
+    for (std::size_t at = 0; at < cells_.size(); ++at)
+      ASSERT_TRUE(cells_[at].places == 0 || source_[at] == cells_[at].value);
   }
 
  private:
@@ -95,7 +98,8 @@ class model {
         reach += (extent[d] - 1) * strides.values[d];
         pitch *= std::max(length, (extent[d] - 1) * step + 1);
       }
-      if (reach <= size) return part_at<N>(pick(2) == 0 ? 0 : pick(size - static_cast<int>(reach) + 1), extent, strides);
+      if (reach <= size)
+        return part_at<N>(pick(2) == 0 ? 0 : pick(size - static_cast<int>(reach) + 1), extent, strides);
     }
   }
 
@@ -103,7 +107,10 @@ class model {
   part<N> part_at(int first, const hc::extent<N>& extent, const hc::detail::stride_list<N>& strides) {
     using hc::detail::view_access;
     const hc::detail::view_link link = view_access::share(all_.section(first, size - first));
-    part<N> made = {view_access::adopt<strided<N>>(view_access::mapping<hc::layout::strided>(extent, strides), link), {}, {}};
+    part<N> made = {
+        view_access::adopt<strided<N>>(view_access::mapping<hc::layout::strided>(extent, strides), link),
+        {},
+        {}};
     for (std::int64_t number = 0; number < static_cast<std::int64_t>(extent.size()); ++number) {
       hc::index<N> index;
       std::int64_t at = first;
@@ -130,7 +137,8 @@ class model {
   void step() {
     const part<N> where = random_part<N>();
     const int queue = pick(4);
-    const bool is_specified = std::ranges::all_of(where.cells, [](const cell* each) { return each->places != 0; });
+    const bool is_specified =
+        std::ranges::all_of(where.cells, [](const cell* each) { return each->places != 0; });
     switch (pick(9)) {
       case 0: return use_on_host(where, false);
       case 1: return use_on_host(where, true);
@@ -163,7 +171,8 @@ class model {
     const int term = pick(1000);
     fetch(where.cells, place_of(queue));
     hc::parallel_for_each(queues_[queue], where.view.extent, step_cells<N>{where.view, term, reads});
-    for (cell* const each : where.cells) *each = {reads ? (each->value * 3 + term) % 100003 : term, place_of(queue)};
+    for (cell* const each : where.cells)
+      *each = {reads ? (each->value * 3 + term) % 100003 : term, place_of(queue)};
   }
 
   /// What it saw is looked at only in the end, so that nothing waits now.
@@ -171,7 +180,8 @@ class model {
   void read_in_kernel(const part<N>& where, int queue) {
     fetch(where.cells, place_of(queue));
     const hc::array_view<int> seen(static_cast<int>(where.cells.size()));
-    hc::parallel_for_each(queues_[queue], where.view.extent, transcribe_cells<N>{where.view, seen.view_as(where.view.extent)});
+    hc::parallel_for_each(queues_[queue], where.view.extent,
+                          transcribe_cells<N>{where.view, seen.view_as(where.view.extent)});
     kernel_reads_.emplace_back(seen, std::vector<cell>());
     for (const cell* const each : where.cells) kernel_reads_.back().second.push_back(*each);
   }

@@ -102,7 +102,8 @@ TEST(command_dependencies, readers_of_many_sections_share_one_marker_and_its_fai
   const gate busy{hc::accelerator("cpu")};
   busy.block(queue);
   for (int at = 0; at < 200; ++at) {
-    queue.host_task([at, cell = cells.section(at, 1)] { cell[0] = at != 77 ? at : throw std::domain_error("77"); });
+    queue.host_task(
+        [at, cell = cells.section(at, 1)] { cell[0] = at != 77 ? at : throw std::domain_error("77"); });
   }
   const hc::future<int> first = queue.host_task([=] { return input[199]; });
   const hc::future<int> second = queue.host_task([=] { return input[198]; });

@@ -1,5 +1,6 @@
-// Records every mutex that a thread locks, and every atomic variable of the runtime that it publishes through,
-// which includes the spin locks. The runtime reports the latter to what it takes for ThreadSanitizer.
+// Records every mutex that a thread locks, and every atomic variable of the runtime that it publishes
+// through, which includes the spin locks. The runtime reports the latter to what it takes for
+// ThreadSanitizer.
 #include "backends/hip/stand_in/driver.hpp"
 #include "support/gate.hpp"
 #include "support/views.hpp"
@@ -35,7 +36,8 @@ void AnnotateIgnoreWritesBegin(const char* /*file*/, int /*line*/) {}
 void AnnotateIgnoreWritesEnd(const char* /*file*/, int /*line*/) {}
 
 int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
-  static const auto real = reinterpret_cast<int (*)(pthread_mutex_t*)>(dlsym(RTLD_NEXT, "pthread_mutex_lock"));
+  static const auto real =
+      reinterpret_cast<int (*)(pthread_mutex_t*)>(dlsym(RTLD_NEXT, "pthread_mutex_lock"));
   record(mutex);
   return real(mutex);
 }

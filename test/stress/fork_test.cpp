@@ -116,7 +116,8 @@ TEST(fork, with_work_pending_the_child_refuses_drops_and_exits_and_the_parent_go
       auto held = std::make_unique<belongings>(name, shut);
       {
         // As another thread might have it.
-        const std::lock_guard stuck(hc::detail::storage::of(hc::detail::view_access::link_of(held->view).record).lock);
+        const std::lock_guard stuck(
+            hc::detail::storage::of(hc::detail::view_access::link_of(held->view).record).lock);
         expect_of_child([&] {
           held->expect_refusals();
           if (!is_sanitized) std::thread([&] { held->expect_refusals(); }).join();

@@ -1,4 +1,5 @@
 // The `checked` accelerators: the least forgiving GPU, on the CPU.
+#include "backends/backends.hpp"
 #include "backends/checked/checked_stream.hpp"
 #include "backends/checked/execute.hpp"
 #include "backends/checked/residency.hpp"
@@ -14,7 +15,6 @@
 
 #include <atomic>
 #include <cstring>
-#include "backends/backends.hpp"
 
 namespace hc::detail {
 namespace {

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/thread_context.hpp"
+#include "device/device.hpp"
 #include "device/operation.hpp"
 
 #include <hc/detail/abi/view_state.hpp>
 
 #include <cstdint>
-#include "device/device.hpp"
 
 namespace hc::detail::checked {
 

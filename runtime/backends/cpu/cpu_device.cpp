@@ -1,4 +1,5 @@
 // The `cpu` and `host` accelerators.
+#include "backends/backends.hpp"
 #include "backends/cpu/cpu_stream.hpp"
 #include "base/pages.hpp"
 #include "base/settings.hpp"
@@ -10,7 +11,6 @@
 #include <algorithm>
 #include <fstream>
 #include <string>
-#include "backends/backends.hpp"
 
 namespace hc::detail {
 namespace {

@@ -200,7 +200,8 @@ bool hip_stream::leave_monitor_if_idle(ticks time) noexcept {
   if (is_monitored_) return false;
   guard.unlock();
   unless_exiting([this] {
-    for (event_pool* const each : {&timed_events_, &plain_events_, &opening_events_}) each->return_all_to_device();
+    for (event_pool* const each : {&timed_events_, &plain_events_, &opening_events_})
+      each->return_all_to_device();
   });
   return true;
 }

@@ -3,9 +3,9 @@
 
 #include "backends/hip/status.hpp"
 
+#include <atomic>
 #include <mutex>
 #include <vector>
-#include <atomic>
 
 namespace hc::detail::hip {
 

@@ -1,5 +1,6 @@
 #include "backends/hip/hip_device.hpp"
 
+#include "backends/backends.hpp"
 #include "backends/hip/hip_stream.hpp"
 #include "backends/hip/kernel_launcher.hpp"
 #include "base/exit_state.hpp"
@@ -10,7 +11,6 @@
 #include <hc/exception.hpp>
 
 #include <algorithm>
-#include "backends/backends.hpp"
 #include <array>
 
 namespace hc::detail {
@@ -139,7 +139,8 @@ hip_device::kernel_record& hip_device::record_of(const void* kernel) {
     kernel_record* record;
   };
   static thread_local std::array<recent_record, 13> recent = {};
-  recent_record& slot = recent[(reinterpret_cast<std::uintptr_t>(kernel) + static_cast<unsigned>(ordinal_)) % recent.size()];
+  recent_record& slot =
+      recent[(reinterpret_cast<std::uintptr_t>(kernel) + static_cast<unsigned>(ordinal_)) % recent.size()];
   if (slot.owner != this || slot.kernel != kernel) slot = {this, kernel, &find_record(kernel)};
   return *slot.record;
 }

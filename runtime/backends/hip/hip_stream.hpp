@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/hip/api.hpp"
+#include "backends/hip/event_pool.hpp"
 #include "backends/hip/step_list.hpp"
 #include "backends/hip/transfers.hpp"
 #include "base/atomic.hpp"
@@ -12,7 +13,6 @@
 #include <deque>
 #include <future>
 #include <mutex>
-#include "backends/hip/event_pool.hpp"
 
 namespace hc::detail::hip {
 

@@ -47,7 +47,8 @@ TEST(hip, an_error_at_any_step_of_an_algorithm_fails_it_and_leaves_the_container
     if (has_handle) static_cast<void>(queue.native_handle());
     expect_failure("hipLaunchKernel", 0);
     for (const int skipped : {0, 1}) expect_failure("hipMemcpyAsync", skipped);
-    for (const int skipped : {0, 1}) expect_failure(has_handle ? "hipStreamAddCallback" : "hipEventRecord", skipped);
+    for (const int skipped : {0, 1})
+      expect_failure(has_handle ? "hipStreamAddCallback" : "hipEventRecord", skipped);
     if (has_handle) expect_failure("hipStreamAddCallback", 2);
   }
   hc::sort(policy, numbers.begin(), numbers.end()).get();
