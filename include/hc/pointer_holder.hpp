@@ -8,8 +8,9 @@
 
 namespace hc {
 namespace detail {
-[[noreturn]] HC_API void throw_pointer_holder_in_kernel();
-}
+/// Throws, unless the caller is a host task.
+HC_API void refuse_pointer_holder_in_kernel();
+}  // namespace detail
 
 /// A member for records that go to an accelerator. Kernels can only create, copy and assign it: anything else
 /// is a compile error for a GPU, and fails the future on `checked`.
@@ -47,7 +48,7 @@ class pointer_holder {
 
  private:
   static void require_host() {
-    if (detail::this_thread_views.in_checked_kernel) detail::throw_pointer_holder_in_kernel();
+    if (detail::this_thread_views.in_checked_kernel) detail::refuse_pointer_holder_in_kernel();
   }
 
   pointer held_ = nullptr;

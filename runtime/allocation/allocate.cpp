@@ -18,6 +18,7 @@ __attribute__((always_inline)) inline void* allocate_for_user(device& owner, std
                                                               std::size_t element_bytes,
                                                               std::size_t alignment, memory kind,
                                                               const queue* in_order_of) {
+  const host_task_exemption allowed;
   refuse_inside_kernel("allocate");
   if (count == 0) return nullptr;
   const block_request request = {
@@ -58,6 +59,7 @@ using detail::heap;
 
 void deallocate(const void* allocation) {
   if (allocation == nullptr || detail::is_locked_out()) return;
+  const detail::host_task_exemption allowed;
   detail::refuse_inside_kernel("deallocate");
   const bool is_idle = detail::busy_owners::is_empty();
   detail::block* left = nullptr;

@@ -24,10 +24,15 @@ std::vector<queue_snapshot> work_that_delays(const pending_free& freeing) {
   return users;
 }
 
+/// A host task may be waiting for this very thread, and other streams may be waiting for that task.
 wait_options until_stuck(ticks patience) {
-  return {.helps = false, .check_interval = patience, .gives_up = [] {
-            return pending_work::scan_streams().empty();
-          }};
+  const auto is_stuck = [deadline = now() + 10'000 * millisecond] {
+    const std::vector<queue_snapshot> busy = pending_work::scan_streams();
+    const auto is_on_host = [](const queue_snapshot& each) { return each.source().is_in_host_task.load(); };
+    return std::ranges::all_of(busy, is_on_host) ||
+           (now() >= deadline && std::ranges::any_of(busy, is_on_host));
+  };
+  return {.helps = false, .check_interval = patience, .gives_up = is_stuck};
 }
 
 /// Frees on a pool thread, because a driver's free may block.

@@ -18,6 +18,7 @@ class node;
 struct thread_context {
   bool in_bookkeeping = false;
   bool in_host_task = false;            ///< A host task also counts as a kernel, whose limits it shares.
+  bool has_submitted = false;           ///< So it is no thread on which a driver runs its callbacks.
   std::atomic<bool> is_asleep = false;  ///< In a wait, where it holds no lock. A signal handler reads it.
   const node* continuation = nullptr;
   free_order* order = nullptr;  ///< That continuation's.
@@ -49,6 +50,28 @@ class bookkeeping_scope {
 
  private:
   bool was_inside_;
+};
+
+/// Lets a host task take one step that a kernel may not, but that needs no wait for other work. It has no
+/// effect outside a host task.
+class host_task_exemption {
+ public:
+  host_task_exemption() noexcept
+      : is_active_(this_thread_context.in_host_task && this_thread_views.in_kernel) {
+    if (!is_active_) return;
+    this_thread_views.in_kernel = false;
+    this_thread_context.in_bookkeeping = true;
+  }
+  host_task_exemption(const host_task_exemption&) = delete;
+  host_task_exemption& operator=(const host_task_exemption&) = delete;
+  ~host_task_exemption() {
+    if (!is_active_) return;
+    this_thread_views.in_kernel = true;
+    this_thread_context.in_bookkeeping = false;
+  }
+
+ private:
+  bool is_active_;
 };
 
 [[noreturn]] void throw_inside_kernel(const char* operation);

@@ -71,7 +71,12 @@ class box_map {
     });
   }
 
-  bool operator==(const box_map& other) const { return value_ == other.value_ && slices_ == other.slices_; }
+  /// Neighbours that are filled from the front differ at the back, so that is compared early.
+  bool operator==(const box_map& other) const {
+    return value_ == other.value_ && slices_.size() == other.slices_.size() &&
+           (is_uniform() || (slices_.rbegin()->second.value_ == other.slices_.rbegin()->second.value_ &&
+                             slices_ == other.slices_));
+  }
 
  private:
   using slice_map = boost::container::map<std::size_t, box_map>;

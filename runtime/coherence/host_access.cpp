@@ -103,6 +103,7 @@ failure_ptr acquire_on_host(storage& data, const footprint& part, bool writes, c
 }
 
 void write_back(storage& data) noexcept {
+  const host_task_exemption allowed;
   if (data.bytes == 0 || has_exited() || this_thread_views.in_kernel) return;
   record_guard guard(data.lock);
   const bool never_left_its_source = !data.home && !data.last_queue && data.held_back.empty();

@@ -99,6 +99,8 @@ std::optional<index_space> index_space::with_strides_of(const footprint& bytes) 
   std::ranges::sort(finer.pitches_, std::greater());
   for (std::size_t d = 0, outer = bytes_; d < finer.rank_; outer = finer.pitches_[d++])
     finer.bounds_[d] = {0, (outer + finer.pitches_[d] - 1) / finer.pitches_[d]};
+  for (std::size_t d = 1; d < finer.rank_; ++d)
+    finer.is_regular_ &= finer.pitches_[d - 1] % finer.pitches_[d] == 0;
   return finer;
 }
 

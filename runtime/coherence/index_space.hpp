@@ -30,6 +30,9 @@ class index_space {
   std::optional<index_space> with_strides_of(const footprint& bytes) const noexcept;
   bool has_strides_of(const footprint& bytes) const noexcept;
 
+  /// Whether each pitch divides the one before it. Bytes with its strides then take few boxes.
+  bool is_regular() const noexcept { return is_regular_; }
+
   std::size_t rank() const noexcept { return rank_; }
   const byte_box& bounds() const noexcept { return bounds_; }
 
@@ -45,6 +48,7 @@ class index_space {
 
   std::size_t bytes_;
   std::size_t rank_ = 1;
+  bool is_regular_ = true;
   std::array<std::size_t, most_dimensions> pitches_ = {1};
   byte_box bounds_;
 };

@@ -58,6 +58,7 @@ struct replica {
     footprint bytes;
     std::uint64_t version;   ///< Of the state.
     std::uint64_t failures;  ///< `node::failures_so_far`
+    dependency_list later_writers = {};
   };
   std::vector<writer_summary> summaries;
 };

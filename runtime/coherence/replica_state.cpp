@@ -35,26 +35,27 @@ bool convert(const box_map<Value>& from, const region& whole, box_map<Value>& to
 
 }  // namespace
 
-bool replica_state::find_dependencies(const region& where, access_kind access, dependency_list& found,
-                                      const void* own_order) const {
-  bool can_prune = false;
+std::size_t replica_state::find_dependencies(const region& where, access_kind access, dependency_list& found,
+                                             const void* own_order) const {
+  std::size_t finished = 0;
   writers_.visit(where, [&](const byte_box& part, const ref<node>& writer) {
     if (!writer) return;
     const bool is_finished = writer->is_ready();
-    can_prune = can_prune || is_finished;
+    finished += is_finished ? 1 : 0;
     if (is_finished && !has_undelivered_failure(*writer)) return;
     const bool takes_data =
         access.reads && (valid_.is_all(true) || valid_.contains({where.space, {part}}, true));
     if (takes_data || (!is_finished && order_key(*writer) != own_order)) add(found, *writer, takes_data);
   });
-  if (!access.writes) return can_prune;
+  if (!access.writes) return finished;
   for (const reader_group& group : readers_) {
     if (order_key(*group.latest) == own_order) continue;
     group.readers.visit(where, [&](const byte_box& /*part*/, const ref<node>& reader) {
       if (reader && !reader->is_ready()) add(found, *reader, false);
+      finished += reader && reader->is_ready() ? 1 : 0;
     });
   }
-  return can_prune;
+  return finished;
 }
 
 dependency_list replica_state::users(const region& where) const {
@@ -137,6 +138,19 @@ void replica_state::prune(const region& where) {
   });
   drop_finished_readers();
   if (where.is_whole && !valid_.contains(where, false)) valid_.assign(where, true);
+}
+
+void replica_state::prune_all(const region& whole) {
+  prune(whole);
+  waste_ = size_when_pruned_ = 0;
+  const auto count = [&](const byte_box& /*part*/, const ref<node>& /*user*/) { ++size_when_pruned_; };
+  writers_.visit(whole, count);
+  for (reader_group& group : readers_) {
+    group.readers.update(whole, [](ref<node>& reader) {
+      if (reader && reader->is_ready()) reader = nullptr;
+    });
+    group.readers.visit(whole, count);
+  }
 }
 
 void replica_state::drop_finished_readers() noexcept {

@@ -31,9 +31,10 @@ class replica_state {
   bool may_have_readers() const noexcept { return !readers_.empty(); }
 
   /// Appends what an access must wait for, and the failed writers of valid bytes that it reads. It leaves out
-  /// work whose order key is `own_order`, unless data comes from it. Returns whether `prune` has work to do.
-  bool find_dependencies(const region& where, access_kind access, dependency_list& found,
-                         const void* own_order = nullptr) const;
+  /// work whose order key is `own_order`, unless data comes from it. Returns how many boxes have finished
+  /// work.
+  std::size_t find_dependencies(const region& where, access_kind access, dependency_list& found,
+                                const void* own_order = nullptr) const;
 
   /// The unfinished writers and readers.
   dependency_list users(const region& where) const;
@@ -56,6 +57,12 @@ class replica_state {
   /// Forgets the finished work that no longer matters, so that neighbouring boxes can merge.
   void prune(const region& where);
 
+  /// Notes that an access has wasted steps on finished work. Once those would have paid for pruning the whole
+  /// storage, it does that.
+  void note_waste(std::size_t steps, const region& whole) {
+    if (steps > tolerated_waste && (waste_ += steps) > size_when_pruned_) prune_all(whole);
+  }
+
   /// The same state in another index space. Takes each box from `budget`, and is empty if that runs out.
   std::optional<replica_state> converted(const region& whole, const index_space& to,
                                          std::size_t& budget) const;
@@ -67,12 +74,19 @@ class replica_state {
     box_map<ref<node>> readers = {};
   };
 
+  /// A halo exchange meets a few finished writers each time, and pruning those would only merge and split
+  /// boxes.
+  static constexpr std::size_t tolerated_waste = 16;
+
   void drop_finished_readers() noexcept;
+  void prune_all(const region& whole);
 
   box_map<bool> valid_;
   box_map<ref<node>> writers_;
   std::vector<reader_group> readers_;  ///< Since the writers.
   std::uint64_t version_ = 0;
+  std::size_t waste_ = 0;
+  std::size_t size_when_pruned_ = 0;  ///< In boxes.
 };
 
 /// Keeps one entry for each piece of work, which carries data if any of its entries did. It ignores the first

@@ -6,6 +6,7 @@
 #include "transfer/copy_command.hpp"
 
 #include <algorithm>
+#include <thread>
 
 namespace hc::detail {
 namespace {
@@ -72,6 +73,27 @@ block_request request_for(device& place, const footprint& window) {
   return {place, window.offset % allocation_alignment + window.size(), memory::device, holder::runtime};
 }
 
+/// Memory that another thread has just allocated, or is just evicting, cannot be evicted. So a search that
+/// has failed beside another is repeated, up to this often.
+constexpr int most_retries = 64;
+
+class search_for_room {
+ public:
+  search_for_room() noexcept = default;
+  search_for_room(const search_for_room&) = delete;
+  search_for_room& operator=(const search_for_room&) = delete;
+  ~search_for_room() { ended_.fetch_add(1); }
+
+  bool had_rivals() const noexcept { return begun_.load() != ended_before_ + 1; }
+
+ private:
+  static inline constinit std::atomic<std::uint64_t> begun_ = 0;
+  static inline constinit std::atomic<std::uint64_t> ended_ = 0;
+
+  const std::uint64_t ended_before_ = ended_.load();
+  [[maybe_unused]] const std::uint64_t number_ = begun_.fetch_add(1);
+};
+
 bool may_pass_through_host(const view_use& use) {
   bool does = use.place == nullptr || (use.copy != nullptr && use.copy->is_packed());
   use.data->devices.for_each_near(use.bytes.hull(), [&](const replica& other) {
@@ -94,6 +116,7 @@ std::byte* view_use::locate(const view_shape& shape, std::int64_t* strides) cons
 /// Under the locks. Assigns all the replicas that exist, and names one that does not.
 std::optional<view_uses::shortage> view_uses::assign_replicas(fit wanted) {
   std::optional<shortage> missing;
+  small_vector<std::pair<storage*, footprint>, 4> absent;
   for (view_use& each : uses_) {
     storage& data = *each.data;
     each.copy = &data.host;
@@ -108,10 +131,17 @@ std::optional<view_uses::shortage> view_uses::assign_replicas(fit wanted) {
         if (wanted == fit::roomy && data.bytes <= each.place->info().memory_bytes / 2) window = data.whole();
       }
       if (each.copy == nullptr) missing = {&data, each.place, window};
+      if (const std::pair lacking(&data, window);
+          each.copy == nullptr && std::ranges::find(absent, lacking) == absent.end())
+        absent.push_back(lacking);
     }
     if (data.host.data.load() == nullptr && may_pass_through_host(each))
       missing = {&data, nullptr, data.whole()};
   }
+  if (!missing || missing->place == nullptr) return missing;
+  std::size_t bytes = 0;
+  for (const auto& [data, window] : absent) bytes += window.size();
+  missing->is_hopeless = wanted != fit::packed && bytes > missing->place->info().memory_bytes;
   return missing;
 }
 
@@ -148,6 +178,7 @@ void view_uses::reserve() {
     }
     return;
   }
+  int retries = 0;
   for (fit wanted = fit::roomy;;) {
     std::optional<storage_locks> locked(std::in_place, *this);
     const std::optional<shortage> missing = assign_replicas(wanted);
@@ -160,7 +191,14 @@ void view_uses::reserve() {
       return;
     }
     locked.reset();
-    if (supply(*missing)) continue;
+    if (!missing->is_hopeless) {
+      const search_for_room search;
+      if (supply(*missing)) continue;
+      if (search.had_rivals() && ++retries <= most_retries) {
+        std::this_thread::yield();
+        continue;
+      }
+    }
     if (wanted == fit::packed)
       throw_no_room("storage of a view", request_for(*missing->place, missing->window));
     wanted = wanted == fit::roomy ? fit::tight : fit::packed;

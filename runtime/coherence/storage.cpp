@@ -11,6 +11,12 @@
 #include <algorithm>
 
 namespace hc::detail {
+namespace {
+
+/// A view that takes no more boxes than this fits its index space.
+constexpr std::size_t few_boxes = 2 * most_dimensions;
+
+}  // namespace
 
 void locked_record::start_new_epoch() noexcept {
   static constinit std::atomic<std::uint64_t> last_epoch = 0;
@@ -38,14 +44,18 @@ region storage::region_of(const footprint& part) const {
 
 /// Tries each choice with a growing budget, so that the search costs about as much as the best of them.
 void storage::choose_space(const footprint& part) {
+  const bool has_strides = space_.has_strides_of(part);
   const auto try_others = [&](std::size_t budget) {
-    return try_space(space_.with_strides_of(part), part, budget) ||
+    for_each_replica({0, bytes}, [&](replica& each) { each.state.note_waste(budget, all_); });
+    return (!has_strides && try_space(space_.with_strides_of(part), part, budget)) ||
            try_space(index_space(bytes).with_strides_of(part), part, budget);
   };
   box_list boxes;
-  for (std::size_t budget = 1; !space_.cover(part, boxes, budget); budget *= 8, boxes.clear()) {
+  for (std::size_t budget = has_strides ? few_boxes : 1; !space_.cover(part, boxes, budget);
+       budget *= 8, boxes.clear()) {
     if (try_others(32 * budget)) return;
   }
+  if (has_strides && boxes.size() <= few_boxes) return;
   // Many accesses that each fit badly can pay for a conversion that none of them could.
   const std::size_t before =
       std::exchange(surplus_boxes_, surplus_boxes_ + std::max<std::size_t>(boxes.size(), 1) - 1);
@@ -53,8 +63,7 @@ void storage::choose_space(const footprint& part) {
 }
 
 bool storage::try_space(const std::optional<index_space>& other, const footprint& part, std::size_t budget) {
-  if (box_list boxes; !other || !other->cover(part, boxes, std::min(budget, 2 * most_dimensions)))
-    return false;
+  if (box_list boxes; !other || !other->cover(part, boxes, std::min(budget, few_boxes))) return false;
   region all = {.space = &space_, .is_whole = true};
   other->cover(whole(), all.boxes);
   std::vector<std::pair<replica*, std::optional<replica_state>>> states;
@@ -133,7 +142,6 @@ void storage::dispose() noexcept {
 }
 
 storage::~storage() {
-  devices.for_each_near({0, bytes}, unlist_for_eviction);
   for_each_replica({0, bytes}, [](const replica& each) {
     if (each.memory == nullptr) return;
     if (!each.is_fixed) return free_idle(*each.memory);
@@ -141,6 +149,8 @@ storage::~storage() {
     heap::instance().begin_deferral(*each.memory);
     free_after_pending_work(*each.memory);
   });
+  // Only now, so that an eviction waits for that memory.
+  devices.for_each_near({0, bytes}, unlist_for_eviction);
 }
 
 }  // namespace hc::detail

@@ -74,7 +74,7 @@ class storage final : public counted, public locked_record, private listener {
 
   /// Changes the index space if those bytes then take fewer boxes. That invalidates every region.
   void adapt_to(const footprint& part) {
-    if (!part.is_contiguous() && !space_.has_strides_of(part)) choose_space(part);
+    if (!part.is_contiguous() && !(space_.is_regular() && space_.has_strides_of(part))) choose_space(part);
   }
 
   region region_of(const footprint& part) const;

@@ -15,7 +15,8 @@ failure_ptr try_acquire(storage& data, std::size_t offset, const view_shape& sha
   try {
     if (this_thread_context.in_host_task) {
       throw runtime_exception(
-          "a host task uses an array, or a view that it did not capture by value: capture an array_view");
+          "a host task uses an array, or a view that it did not capture by value: capture an array_view. A "
+          "function that cannot be copied must hold its views directly, and not in a container");
     }
     if (this_thread_views.in_kernel) {
       throw runtime_exception(
@@ -33,7 +34,8 @@ failure_ptr try_acquire(storage& data, std::size_t offset, const view_shape& sha
 host_address acquire_view(std::uintptr_t record, std::size_t offset, const view_shape& shape) noexcept {
   if (is_locked_out()) return {};
   storage& data = storage::of(record);
-  if (this_thread_views.in_checked_kernel && data.address_on_checked.load() != host_address{})
+  if (this_thread_views.in_checked_kernel && !this_thread_context.in_host_task &&
+      data.address_on_checked.load() != host_address{})
     return data.address_on_checked.load();
   const failure_ptr failed = try_acquire(data, offset, shape);
   if (!failed) return data.bytes != 0 ? data.host_start() : no_elements;

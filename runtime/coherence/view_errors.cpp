@@ -7,6 +7,7 @@
 #include <hc/pointer_holder.hpp>
 
 #include <span>
+#include "base/thread_context.hpp"
 
 namespace hc::detail {
 namespace {
@@ -41,7 +42,9 @@ void throw_pitch(std::int64_t pitch, int length) {
   refuse(text("layout: a pitch of ", pitch, " is less than the length of ", length));
 }
 
-void throw_pointer_holder_in_kernel() { refuse("a kernel may only copy and assign a pointer_holder"); }
+void refuse_pointer_holder_in_kernel() {
+  if (!this_thread_context.in_host_task) refuse("a kernel may only copy and assign a pointer_holder");
+}
 
 void check_strides(const int* extents, const std::int64_t* strides, int rank, int unit_dimension) {
   const auto refuse_strides = [&](const std::string& problem) {

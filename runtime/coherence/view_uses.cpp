@@ -43,19 +43,44 @@ void find_writers(const view_use& use, const region& where, queue& home, depende
   std::erase_if(copy.summaries, [&](const replica::writer_summary& each) {
     return each.version != copy.state.version() || each.failures != failures || each.marker->is_ready();
   });
-  for (const replica::writer_summary& each : copy.summaries) {
-    if (&each.marker->owner() == &home && each.bytes == use.bytes)
-      return found.push_back({each.marker, true});
+  const auto summary = std::ranges::find_if(copy.summaries, [&](const replica::writer_summary& each) {
+    return &each.marker->owner() == &home && each.bytes == use.bytes;
+  });
+  dependency_list writers;
+  if (summary != copy.summaries.end()) {
+    writers = summary->later_writers;
+    writers.push_back({summary->marker, true});
+    if (writers.size() > most_direct_writers) copy.summaries.erase(summary);
+  } else {
+    copy.state.note_waste(copy.state.find_dependencies(where, {.reads = true}, writers, &home),
+                          use.data->all());
   }
-
-  const std::size_t known = found.size();
-  if (copy.state.find_dependencies(where, {.reads = true}, found, &home)) copy.state.prune(where);
-  if (found.size() - known <= most_direct_writers) return;
-  auto writers = std::make_unique<given_dependencies>();
-  copy.state.find_dependencies(where, {.reads = true}, writers->earlier, &home);
-  remove_duplicates(writers->earlier);
-  const completion_future marker = submit_unissued(home, marker_request(), std::move(writers));
+  if (writers.size() <= most_direct_writers) {
+    for (dependency& each : writers) found.push_back(std::move(each));
+    return;
+  }
+  found.insert(found.end(), writers.begin(), writers.end());
+  auto behind_all = std::make_unique<given_dependencies>();
+  behind_all->earlier = std::move(writers);
+  const completion_future marker = submit_unissued(home, marker_request(), std::move(behind_all));
   copy.summaries.push_back({ref<node>(access::node_of(marker)), use.bytes, copy.state.version(), failures});
+}
+
+/// A writer that also reads takes over the failures of those that it replaces, so a summary only needs to add
+/// it.
+void record_writer(const view_use& use, const region& where, node& writer) {
+  replica& copy = *use.copy;
+  if (use.mode != use_mode::touch) use.data->keep_only(copy, use.bytes, where);
+  const std::uint64_t before = copy.state.version();
+  copy.state.set_writer(where, &writer);
+  for (replica::writer_summary& each : copy.summaries) {
+    const bool is_inside = each.bytes.is_contiguous() && each.bytes.hull().contains(use.bytes.hull());
+    if (use.mode != use_mode::read_write || each.version != before || !is_inside ||
+        each.later_writers.size() > most_direct_writers)
+      continue;
+    each.later_writers.push_back({ref<node>(&writer), true});
+    each.version = copy.state.version();
+  }
 }
 
 }  // namespace
@@ -169,12 +194,12 @@ bool view_uses::try_bind(node& user, queue& home, dependency_list& found) {
       return find_writers(each, where, home, found);
     const access_kind access = {.reads = each.mode != use_mode::overwrite,
                                 .writes = each.mode != use_mode::read};
-    each.copy->state.find_dependencies(where, access, found, own_order);
+    replica_state& state = each.copy->state;
+    state.note_waste(state.find_dependencies(where, access, found, own_order), each.data->all());
   });
   for_each_use([&](const view_use& each, const region& where) {
     if (each.mode == use_mode::read) return each.copy->state.add_reader(where, user);
-    if (each.mode != use_mode::touch) each.data->keep_only(*each.copy, each.bytes, where);
-    each.copy->state.set_writer(where, &user);
+    record_writer(each, where, user);
   });
   return true;
 }

@@ -101,6 +101,7 @@ class view_uses : public data_use {
     storage* data;
     device* place;
     footprint window;
+    bool is_hopeless = false;  ///< The windows of the command together exceed the device.
   };
 
   /// Locks each storage once.

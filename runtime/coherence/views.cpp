@@ -38,8 +38,8 @@ completion_future use_on(queue& user, storage& data, const view_link& link, cons
 view_link view_over_host(const void* source, std::size_t count, std::size_t element_bytes) {
   void* const start = const_cast<void*>(source);
   if (this_thread_views.in_kernel) {
-    return {.record = this_thread_views.in_checked_kernel ? view_link::bare_and_checked : view_link::bare,
-            .data = start};
+    const bool is_checked = this_thread_views.in_checked_kernel && !this_thread_context.in_host_task;
+    return {.record = is_checked ? view_link::bare_and_checked : view_link::bare, .data = start};
   }
   ref<storage> data = new_storage("array_view", count, element_bytes);
   if (source == nullptr && count != 0)

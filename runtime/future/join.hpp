@@ -24,6 +24,19 @@ class join_node : public node {
   /// differs from `failures`.
   void summarize(const dependency_list& events, bool will_fail, std::uint64_t failures);
 
+  /// @{ While one held-back command walks the inputs, the others of its family of devices wait for its
+  /// summary. `claim_walk` fails if there has been such a command, and `end_walk` returns those that wait.
+  bool claim_walk(const void* family) noexcept {
+    const void* none = nullptr;
+    return walked_for_.compare_exchange_strong(none, family);
+  }
+  bool is_being_walked(const void* family) const noexcept {
+    return walked_for_.load() == family && !awaiting_walk_.is_closed();
+  }
+  [[nodiscard]] bool listen_for_summary(listener& waiting) noexcept { return awaiting_walk_.add(waiting); }
+  [[nodiscard]] listener* end_walk() noexcept { return awaiting_walk_.close(); }
+  /// @}
+
   void append_prerequisites(std::vector<ref<node>>& out) const override { append_inputs(out); }
 
  protected:
@@ -49,6 +62,8 @@ class join_node : public node {
     std::uint64_t failures;
   };
 
+  atomic<const void*> walked_for_ = nullptr;
+  listener_list awaiting_walk_;
   std::optional<summary> summary_;  ///< Guarded by `input_lock_`.
   std::vector<completion_future> handles_;
   abandonment abandonment_;

@@ -14,6 +14,13 @@ void manual_node::list_as_pending() noexcept {
 void manual_node::complete(time_span times, const failure_ptr& failed,
                            const profile::record* record) noexcept {
   const bookkeeping_scope no_waiting;
+  notify(publish(times, failed, record));
+  release();
+}
+
+listener* manual_node::publish(time_span times, const failure_ptr& failed,
+                               const profile::record* record) noexcept {
+  const bookkeeping_scope no_waiting;
   times_ = times;
   set_failure(failed);
   if (record != nullptr && profile::is_on()) {
@@ -23,8 +30,7 @@ void manual_node::complete(time_span times, const failure_ptr& failed,
     if (has_failed() && whole.outcome == profile::outcome::done) whole.outcome = profile::outcome::failed;
     record_id_ = profile::add(whole);
   }
-  notify(become_ready());
-  release();
+  return become_ready();
 }
 
 }  // namespace hc::detail

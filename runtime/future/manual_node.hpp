@@ -24,6 +24,10 @@ class manual_node : public node {
                 const profile::record* record = nullptr) noexcept;
 
  protected:
+  /// The first half of `complete`. The caller notifies the listeners, and drops the reference.
+  [[nodiscard]] listener* publish(time_span times, const failure_ptr& failed,
+                                  const profile::record* record = nullptr) noexcept;
+
   explicit manual_node(work_owner& owner, kind type = kind::manual) noexcept : node(type, owner, true) {}
 };
 

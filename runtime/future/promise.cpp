@@ -86,12 +86,24 @@ void promise_state::break_unless_set(stage next) noexcept {
   finish(broken);
 }
 
-/// The commands that this releases are not part of a host task that sets the promise.
+/// The commands that this releases make driver calls, which a driver forbids in its callbacks. No driver
+/// says whether a thread is in one, so a thread that hc has never seen leaves the release to the pool.
 void promise_state::finish(const failure_ptr& failed) noexcept {
-  const bool was_in_kernel = std::exchange(this_thread_views.in_kernel, false);
+  const thread_context& caller = this_thread_context;
+  const bool may_be_in_callback = has_gpu_queues.load() && !caller.has_submitted && !caller.in_host_task &&
+                                  caller.continuation == nullptr;
+  const host_task_exemption allowed;
   const ticks time = now();
-  complete({time, time}, failed);
-  this_thread_views.in_kernel = was_in_kernel;
+  if (!may_be_in_callback) return complete({time, time}, failed);
+  release_.listeners = publish({time, time}, failed);
+  release_.owner = this;
+  thread_pool::instance().post(&release_);
+}
+
+task* promise_state::late_release::run() noexcept {
+  notify(listeners);
+  owner->release();
+  return nullptr;
 }
 
 std::string promise_state::description() const {

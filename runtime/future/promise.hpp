@@ -16,6 +16,9 @@ class promise_state final : public manual_node, private task {
   /// The result holds one reference for the `hc::promise`, which `drop` gives up.
   static promise_state* create(work_owner& owner, const erased_type& value);
 
+  /// Set when the first queue of a GPU is made.
+  static inline constinit atomic<bool> has_gpu_queues = false;
+
   completion_future take_future();
 
   /// Gives it a failure, or else the value that `construct` builds, if there is one.
@@ -33,6 +36,13 @@ class promise_state final : public manual_node, private task {
 
   enum class stage : std::uint8_t { unset, set, broken_at_exit };
 
+  struct late_release final : task {
+    task* run() noexcept override;
+
+    promise_state* owner = nullptr;
+    listener* listeners = nullptr;
+  };
+
   promise_state(work_owner& owner, void* value, void (*destroy_value)(void*) noexcept) noexcept;
   ~promise_state() override;
 
@@ -45,6 +55,7 @@ class promise_state final : public manual_node, private task {
   std::mutex mutex_;  ///< Guards the stage and the future, and is held while the value is constructed.
   stage stage_ = stage::unset;
   completion_future future_;  ///< Until the user takes it.
+  late_release release_;
   void* const value_;
   void (*const destroy_value_)(void*) noexcept;
 };

@@ -1,5 +1,6 @@
 #include "future/work_owner.hpp"
 
+#include <algorithm>
 #include <mutex>
 
 namespace hc::detail {
@@ -42,6 +43,16 @@ busy_owners::busy_owners() {
     each->activity_.store(number_);
     if (each->retain_if_alive()) found_.push_back(ref<work_owner>::adopt(each));
   }
+}
+
+bool busy_owners::has_news() const noexcept {
+  const std::lock_guard guard(list_mutex);
+  const auto has_new_work = [&](const ref<work_owner>& each) {
+    return each->activity_.load() == work_owner::busy;
+  };
+  // A later scan would have hidden the other two signs.
+  return number_ != work_owner::first_scan + scans - 1 || arrivals.load() != nullptr ||
+         std::ranges::any_of(found_, has_new_work);
 }
 
 void busy_owners::note_idle(work_owner& idle) const noexcept {

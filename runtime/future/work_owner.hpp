@@ -57,6 +57,9 @@ class busy_owners {
 
   std::span<const ref<work_owner>> found() const noexcept { return found_; }
 
+  /// Whether any owner may have got work since this scan began.
+  bool has_news() const noexcept;
+
   /// Takes the owner off the list, unless it has got work since this scan began.
   void note_idle(work_owner& idle) const noexcept;
 

@@ -1,4 +1,5 @@
 // All the code that exists only for modules that were built with the headers of module ABI 1.
+#include "base/refuse.hpp"
 #include "launch/division.hpp"
 
 #include <hc/detail/abi/division.hpp>
@@ -37,5 +38,8 @@ launch_division::launch_division(const queue_set& queues, int grid_dimension, st
 }
 
 launch_division::~launch_division() { pending = nullptr; }
+
+[[noreturn]] HC_API void throw_pointer_holder_in_kernel();
+void throw_pointer_holder_in_kernel() { refuse("a kernel may only copy and assign a pointer_holder"); }
 
 }  // namespace hc::detail

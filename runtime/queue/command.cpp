@@ -144,9 +144,12 @@ bool command::resolve_input() {
     if (next->is_ready()) {
       if (next->failed()) skip();
     } else if (next->type() == kind::all) {
-      if (unresolved_->joins_seen.insert(next.get()).second &&
-          static_cast<join_node&>(*next).append_summary_or_inputs(rest))
-        skip();
+      auto& join = static_cast<join_node&>(*next);
+      if (!unresolved_->joins_seen.contains(&join)) {
+        if (join.is_being_walked(home().accelerator().capabilities().family)) return false;
+        unresolved_->joins_seen.insert(&join);
+        if (join.append_summary_or_inputs(rest)) skip();
+      }
     } else if (command* const event = as_event(*next); event != nullptr && event->is_released()) {
       if (event->is_skipped_.load(std::memory_order_relaxed)) skip();
       dependencies_.push_back({ref<node>(event), false});
@@ -156,15 +159,25 @@ bool command::resolve_input() {
     if (rest.empty()) break;
     next = std::move(rest.back());
   }
-  if (input_node()->type() == kind::all) {
-    keep_last_of_each_stream(dependencies_);
-    // A failure of its own says nothing about the join.
-    if (!known_failure())
-      static_cast<join_node&>(*input_node())
-          .summarize(dependencies_, is_skipped_.load(), unresolved_->failures);
-  }
+  if (input_node()->type() == kind::all) summarize_join();
   input_events_ = static_cast<std::uint32_t>(dependencies_.size());
   return true;
+}
+
+void command::summarize_join() {
+  const std::uint64_t failures = failures_so_far();
+  if (std::ranges::any_of(dependencies_,
+                          [](const dependency& each) { return node_of(*each.earlier).is_failing(); }))
+    skip();
+  keep_last_of_each_stream(dependencies_);
+  auto& join = static_cast<join_node&>(*input_node());
+  // A failure of its own says nothing about the join.
+  if (!known_failure()) join.summarize(dependencies_, is_skipped_.load(), failures);
+  if (unresolved_->has_claimed_walk) notify(join.end_walk());
+}
+
+bool command::delays(const pending_free& freeing) const noexcept {
+  return !freeing.ignores(frees_before_) && home().may_use(freeing);
 }
 
 command* command::as_event(node& other) const noexcept {
@@ -176,8 +189,15 @@ command* command::as_event(node& other) const noexcept {
 /// A held-back command of the same family needs only to enter its stream, which keeps a chain off the host.
 void command::await_input() noexcept {
   node& awaited = *unresolved_->next;
+  if (input_node()->type() == kind::all && input_node() != &awaited &&
+      static_cast<join_node&>(*input_node()).claim_walk(home().accelerator().capabilities().family)) {
+    unresolved_->has_claimed_walk = true;
+  }
   command* const event = as_event(awaited);
-  if (event != nullptr ? event->followers_.add(*this) : awaited.listen(*this)) return;
+  if (awaited.type() == kind::all ? static_cast<join_node&>(awaited).listen_for_summary(*this)
+      : event != nullptr          ? event->followers_.add(*this)
+                                  : awaited.listen(*this))
+    return;
   next_listener = nullptr;
   notify(this);
 }

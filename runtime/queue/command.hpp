@@ -128,7 +128,7 @@ class command final : public node, public operation, private listener {
     ref<node> next;
     std::vector<ref<node>> rest;
     std::unordered_set<const node*> joins_seen;
-    std::uint64_t failures = failures_so_far();
+    bool has_claimed_walk = false;
   };
 
   command(queue& owner, const command_request& request, const profile::name& name, void* payload) noexcept;
@@ -137,12 +137,13 @@ class command final : public node, public operation, private listener {
   node* input_node() const noexcept;
   void set_input(const completion_future& after);
   bool resolve_input();
+  void summarize_join();
   command* as_event(node& other) const noexcept;
   void await_input() noexcept;
   void notified() noexcept override;
 
   ref<node> advance() override;
-  bool delays(const pending_free& freeing) const noexcept override { return !freeing.ignores(frees_before_); }
+  bool delays(const pending_free& freeing) const noexcept override;
   void append_prerequisites(std::vector<ref<node>>& out) const override;
 
   void on_last_handle() noexcept override;

@@ -8,11 +8,13 @@
 
 namespace hc::detail {
 
-std::vector<queue_snapshot> pending_work::scan(std::optional<pending_free> freeing) {
+namespace {
+
+std::vector<queue_snapshot> snapshots_of(const busy_owners& candidates,
+                                         const std::optional<pending_free>& freeing) {
   // A free's later scans run on whichever thread has just finished some work.
   const node* const caller =
       freeing && freeing->later_steps != 0 ? nullptr : this_thread_context.continuation;
-  const busy_owners candidates;
   std::vector<queue_snapshot> busy;
   for (const ref<work_owner>& each : candidates.found()) {
     queue_snapshot earlier(static_cast<queue&>(*each), caller, freeing);
@@ -25,8 +27,18 @@ std::vector<queue_snapshot> pending_work::scan(std::optional<pending_free> freei
   return busy;
 }
 
+}  // namespace
+
+std::vector<queue_snapshot> pending_work::scan(std::optional<pending_free> freeing) {
+  const busy_owners candidates;
+  std::vector<queue_snapshot> busy = snapshots_of(candidates, freeing);
+  // A continuation may have ended during the scan, and left a command on a queue that the scan had passed.
+  if (freeing && candidates.has_news()) std::ranges::move(scan_streams(freeing), std::back_inserter(busy));
+  return busy;
+}
+
 std::vector<queue_snapshot> pending_work::scan_streams(std::optional<pending_free> freeing) {
-  std::vector<queue_snapshot> busy = scan(freeing);
+  std::vector<queue_snapshot> busy = snapshots_of(busy_owners(), freeing);
   for (queue_snapshot& each : busy) each.drop_host_work();
   std::erase_if(busy, [](queue_snapshot& each) { return !each.next_unfinished(); });
   return busy;

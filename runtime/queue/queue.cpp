@@ -5,6 +5,7 @@
 #include "profile/profiler.hpp"
 
 #include <unordered_set>
+#include "future/promise.hpp"
 
 namespace hc::detail {
 namespace {
@@ -26,6 +27,7 @@ queue::queue(device& accelerator, ref<stream> commands, const view_options& opti
       stream_(std::move(commands)),
       options_(options),
       track_(profile::new_queue_track()) {
+  if (accelerator.info().is_gpu) promise_state::has_gpu_queues.store(true);
   const std::lock_guard guard(registry().mutex);
   registry().alive.insert(this);
 }

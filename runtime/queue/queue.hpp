@@ -73,6 +73,9 @@ class queue final : public work_owner, private listener {
     std::weak_ptr<block> latest;
   } scratch;
 
+  /// A host task is running, and may be waiting for any thread of the program.
+  atomic<bool> is_in_host_task = false;
+
   /// Some of its pending work may be under way, as a message is. Set before it is shared.
   bool has_work_outside_stream = false;
 

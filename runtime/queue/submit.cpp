@@ -60,6 +60,7 @@ class command_builder {
 completion_future submit(queue& owner, const completion_future& after, const command_request& request,
                          std::unique_ptr<data_use> uses, std::unique_ptr<command_value> result) {
   refuse_inside_kernel("a command");
+  this_thread_context.has_submitted = true;
   return command_builder(owner, request, std::move(uses)).enqueue(after, std::move(result));
 }
 

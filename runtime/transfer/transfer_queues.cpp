@@ -7,11 +7,12 @@
 #include <unordered_map>
 #include <utility>
 #include <vector>
+#include "future/outside_wait.hpp"
 
 namespace hc::detail {
 namespace {
 
-/// Beyond this many queues that wait for unrelated commands, transfers share them all the same.
+/// Beyond this many queues that wait for unrelated commands, transfers share them, if that is safe.
 constexpr std::size_t most_waiting = 8;
 
 /// A command's place in its queue. It holds no reference, so it keeps neither of them alive.
@@ -67,8 +68,8 @@ class device_queues {
       if (each.is_idle) each.awaited.clear();
     }
     const auto is_waiting = [](const queue_record& each) { return !each.awaited.empty(); };
-    const bool is_full =
-        !awaited.empty() && std::cmp_equal(std::ranges::count_if(queues_, is_waiting), most_waiting);
+    const bool is_full = !awaited.empty() && !outside_wait::is_possible() &&
+                         std::cmp_greater_equal(std::ranges::count_if(queues_, is_waiting), most_waiting);
 
     // Transfers in one direction take turns on the bus anyway, so they lose nothing by sharing a queue.
     auto chosen = std::ranges::find_if(queues_, [&](const queue_record& each) {

@@ -2,7 +2,7 @@
 #include "coherence/plan.hpp"
 #include "future/manual_node.hpp"
 #include "queue/registry.hpp"
-#include "support/test.hpp"
+#include "support/views.hpp"
 
 #include <random>
 #include <set>
@@ -135,9 +135,33 @@ TEST(boxes, their_number_does_not_depend_on_the_size) {
   EXPECT_EQ(boxes_after_halo_exchange(3000), boxes_after_halo_exchange(32));
 }
 
+TEST(boxes, a_reshaped_view_takes_over_the_index_space_once_the_old_shape_is_idle) {
+  constexpr std::int64_t side = 33;
+  const auto data = make_ref<storage>(4 * side * side * side);
+  const footprint interior = footprint_of(0, 4, {31, 31, 31}, {side * side, side, 1});
+  const footprint red = footprint_of(0, 4, {33 * 33 * 33 / 2}, {2});
+  for (const footprint& each : {interior, red, interior, red}) {
+    data->adapt_to(each);
+    EXPECT_EQ(data->region_of(each).boxes.size(), 1U);
+  }
+}
+
 struct unfinished_work final : manual_node {
   unfinished_work() : manual_node(host_queue()) {}
 };
+
+TEST(boxes, finished_rows_do_not_burden_the_columns_after_them) {
+  const hc::accelerator_view queue = queue_on("cpu");
+  const hc::array_view<int, 2> grid(100, 100);
+  for (int row = 0; row < 100; ++row) assign(queue, grid.section(row, 0, 1, 100), row);
+  queue.wait();
+  for (int column = 0; column < 10; ++column) assign(queue, grid.section(0, column, 100, 1), column);
+  queue.wait();
+  const storage& data = storage::of(view_access::link_of(grid).record);
+  int boxes = 0;
+  data.host.state.writers().visit(data.all(), [&](const byte_box&, const ref<node>&) { ++boxes; });
+  EXPECT_LE(boxes, 11);
+}
 
 TEST(plan, names_the_stale_part_and_its_writer_and_changes_nothing) {
   std::vector<std::byte> on_host(800);

@@ -400,6 +400,20 @@ TEST(eviction, a_column_of_a_view_that_exceeds_the_device_needs_room_only_for_it
   });
 }
 
+TEST(eviction, spares_other_views_when_only_packing_can_help) {
+  in_new_process(small_device, [] {
+    const std::vector<int> ones(quarter, 1);
+    const hc::array_view<const int> table(quarter, ones);
+    const hc::array_view<int, 2> from(70, 100);
+    const hc::array_view<int, 2> to(70, 100);
+    EXPECT_EQ(sum_on(new_queue(), table), quarter);
+    transfer_meter meter{hc::accelerator()};
+    transcribe(new_queue(), from.section(0, 3, 70, 1), to.section(0, 4, 70, 1)).get();
+    EXPECT_EQ(sum_on(new_queue(), table), quarter);
+    EXPECT_EQ(meter.take(), moved{});
+  });
+}
+
 TEST(eviction, columns_that_overlap_in_one_kernel_alias_when_they_are_packed) {
   in_new_process(small_device, [] {
     std::vector<int> numbers(std::size_t{40} * 20 * 100, 1);

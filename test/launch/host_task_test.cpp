@@ -328,6 +328,62 @@ TEST(host_task, has_no_times_on_a_queue_without_timestamps) {
   EXPECT_ERROR(hc::runtime_exception, static_cast<void>(task.duration()), "timestamps");
 }
 
+static_assert(!hc::detail::host_function<hc::array_view<int> (*)()>, "it would dangle");
+
+TEST(host_task, refuses_a_view_that_it_could_not_find_even_if_the_host_has_it) {
+  const hc::array_view<int> cells(1);
+  cells[0] = 1;
+  auto hidden = [views = std::vector{cells}, value = std::make_unique<int>(7)] { views[0][0] = *value; };
+  EXPECT_ERROR(hc::runtime_exception, new_queue().host_task(std::move(hidden)).get(), "host task",
+               "container");
+  EXPECT_EQ(cells[0], 1);
+}
+
+TEST(host_task, may_follow_a_pointer_holder) {
+  int number = 3;
+  const hc::pointer_holder<int> holder = &number;
+  EXPECT_EQ(new_queue().host_task([=] { return *holder; }).get(), 3);
+}
+
+TEST(host_task, holds_up_no_unrelated_transfer_however_many_wait) {
+  const hc::accelerator device = with_own_memory();
+  std::promise<void> go;
+  const std::shared_future<void> opened = go.get_future().share();
+  for (int each = 0; each < 12; ++each) {
+    const hc::array_view<int> cells(4);
+    queue_on("checked:1").host_task([=] { opened.wait(), cells[0] = 1; });
+    update(device.create_view(), cells, 1, 1);
+  }
+  const hc::array_view<int> other(1);
+  const gate busy{hc::accelerator("cpu")};
+  const hc::accelerator_view writer = queue_on("cpu");
+  busy.block(writer);
+  update(writer, other, 0, 4);
+  const hc::completion_future uploaded = update(device.create_view(), other, 1, 1);
+  busy.open();
+  EXPECT_TRUE(ends_unaided(uploaded));
+  go.set_value();
+}
+
+TEST(host_task, may_allocate_and_free) {
+  const hc::accelerator_view queue = new_queue();
+  queue.host_task([owned = hc::allocate_unique<int>(4)]() mutable { owned.reset(); }).get();
+  EXPECT_EQ(queue.host_task([] { return hc::pinned_vector<int>(100, 7).back(); }).get(), 7);
+}
+
+TEST(host_task, that_is_blocked_does_not_keep_an_allocation_from_evicting) {
+  in_new_process({{"HC_DEVICE", "checked"}, {"HC_CHECK_MEMORY", "40000"}}, [] {
+    const hc::array<char> evictable(16000);
+    std::promise<void> allocated;
+    const hc::completion_future task =
+        queue_on("cpu").host_task([done = allocated.get_future()] { done.wait(); });
+    hc::deallocate(hc::allocate<char>(12000, hc::memory::device));
+    EXPECT_NE(hc::allocate_unique<char>(16000, hc::memory::device), nullptr);
+    allocated.set_value();
+    task.get();
+  });
+}
+
 TEST(host_task, refuses_commands_and_waits) {
   const hc::accelerator_view queue = new_queue();
   const hc::accelerator_view other = new_queue();

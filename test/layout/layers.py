@@ -75,7 +75,7 @@ def may_use(user: str, used: str) -> bool:
 # The files that may ask which GPU's compiler or runtime they are built with, and why.
 VENDOR_TESTS: list[tuple[str, str]] = [
     (r"runtime/backends/hip/api\.hpp", "HIP, or CUDA under HIP's names."),
-    (r"include/hc/detail/(platform|kernel/gpu_entry|kernel/module_prelude)\.hpp", "How kernels are marked and launched."),
+    (r"include/hc/detail/(platform|kernel/gpu_entry|kernel/module_prelude)\.hpp", "The marks and entries of kernels."),
     (r"include/hc/detail/\w+/(atomics|atomic_amd|bits|clocks|half_bits|math_native|wave)\.hpp", "Their instructions."),
     (r"include/hc/detail/soa/soa_columns\.hpp", "How a kernel traps."),
     (r"include/hc/detail/group/block_primitives\.hpp|kernels/hc/detail/gpu_library\.hpp", "rocPRIM or CUB."),

@@ -95,6 +95,25 @@ TEST(command_dependencies, a_join_counts_as_the_last_command_of_each_queue) {
   EXPECT_EQ(dependencies_of(last), 3U);
 }
 
+TEST(command_dependencies, commands_behind_a_join_with_a_promise_are_released_in_order_when_it_is_set) {
+  const hc::accelerator_view queues[] = {new_queue(), new_queue()};
+  const buffer<int> number;
+  const gate busy;
+  hc::promise<> start;
+  const hc::completion_future all =
+      hc::when_all(busy.block(queues[0]), start.get_future(), queues[0].create_marker());
+  hc::completion_future last;
+  for (int value = 1; value <= 50; ++value)
+    last = (value % 2 == 0 ? all : hc::when_all(all)).then_fill(queues[1], number.get(), value, 1);
+  EXPECT_EQ(state_of(last), state::awaiting_input);
+  start.set_value();
+  ASSERT_EQ(state_of(last), state::in_stream);
+  EXPECT_EQ(dependencies_of(last), 1U);
+  busy.open();
+  queues[1].wait();
+  EXPECT_EQ(number[0], 50);
+}
+
 TEST(command_dependencies, readers_of_many_sections_share_one_marker_and_its_failure) {
   const hc::accelerator_view queue = queue_on("cpu");
   const hc::array_view<int> cells(200);
@@ -109,8 +128,11 @@ TEST(command_dependencies, readers_of_many_sections_share_one_marker_and_its_fai
   const hc::future<int> second = queue.host_task([=] { return input[198]; });
   EXPECT_EQ(dependencies_of(first), 200U);
   EXPECT_EQ(dependencies_of(second), 1U);
+  queue.host_task([cell = cells.section(5, 1)] { cell[0] += 1; });
+  EXPECT_EQ(dependencies_of(queue.host_task([=] { return input[5]; })), 2U);
   busy.open();
   EXPECT_THROW(second.get(), std::domain_error);
+  queue.wait();
   EXPECT_EQ(queue.host_task([=] { return input[197]; }).get(), 197);
 }
 

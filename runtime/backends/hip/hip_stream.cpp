@@ -197,6 +197,12 @@ ref<operation> hip_stream::last() noexcept {
   return ref<operation>(entries_.empty() ? nullptr : entries_.back().work);
 }
 
-void hip_stream::flush() { ignore(hipStreamQuery(native_)); }
+void hip_stream::flush() {
+  std::unique_lock guard(mutex_);
+  const std::uint64_t last = submitted_;
+  guard.unlock();
+  issue_through(last);
+  ignore(hipStreamQuery(native_));
+}
 
 }  // namespace hc::detail::hip

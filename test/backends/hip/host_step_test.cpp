@@ -233,5 +233,21 @@ TEST(native_order, holds_for_a_command_that_waits_for_a_copy_on_another_queue) {
   EXPECT_EQ(stand_in::calls_of(callback), before) << "the other queue goes back to host threads";
 }
 
+TEST(hip, a_stream_callback_may_set_a_promise_with_gpu_work_behind_it) {
+  const hc::accelerator gpu("hip:0");
+  const hc::accelerator_view theirs = gpu.create_view();
+  const buffer<int> number(1, gpu);
+  hc::promise<> called;
+  const hc::completion_future filled = called.get_future().then_fill(gpu.create_view(), number.get(), 5, 1);
+  const auto set = [](hipStream_t, hipError_t, void* promise) {
+    static_cast<hc::promise<>*>(promise)->set_value();
+  };
+  ASSERT_EQ(hipStreamAddCallback(static_cast<hipStream_t>(theirs.native_handle()), set, &called, 0),
+            hipSuccess);
+  filled.get();
+  theirs.wait();
+  EXPECT_EQ(number[0], 5);
+}
+
 }  // namespace
 }  // namespace test

@@ -28,10 +28,15 @@ HC_API completion_future launch_host_task(const accelerator_view& queue, const h
 template <class Function>
 using host_task_result = std::remove_cvref_t<std::invoke_result_t<Function&>>;
 
-/// A host task cannot submit work, so it has no future to return.
+template <class T>
+concept tracks_data = requires(T view) { view.discard_data(); };
+
+/// A host task cannot submit work, so it has no future to return. Its views are plain pointers, which are
+/// valid only while it runs, so it cannot return one of those either.
 template <class Function>
 concept host_function = std::move_constructible<Function> && std::invocable<Function&> &&
-                        !std::derived_from<host_task_result<Function>, completion_future>;
+                        !std::derived_from<host_task_result<Function>, completion_future> &&
+                        !tracks_data<host_task_result<Function>>;
 
 template <class Function>
 struct erased_host_task {
