@@ -31,7 +31,7 @@ using view = hc::array_view<int>;
 using queues = std::vector<hc::accelerator_view>;
 
 constexpr auto nothing = [](hc::index<1> /*i*/) {};
-const hc::extent<1> one(1);
+constexpr hc::extent<1> one(1);
 
 /// Of `checked`, which `main` sets.
 constexpr int device_bytes = 64 << 20;

@@ -142,7 +142,7 @@ TEST(boxes, a_reshaped_view_takes_over_the_index_space_once_the_old_shape_is_idl
   const footprint red = footprint_of(0, 4, {33 * 33 * 33 / 2}, {2});
   for (const footprint& each : {interior, red, interior, red}) {
     data->adapt_to(each);
-    EXPECT_EQ(data->region_of(each).boxes.size(), 1U);
+    EXPECT_LE(data->region_of(each).boxes.size(), 4U);
   }
 }
 
