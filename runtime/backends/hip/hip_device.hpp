@@ -89,7 +89,7 @@ class hip_device final : public device {
   const block_limits most_blocks_;
   const int most_resident_items_;
   peer_access peers_;
-  event_pool timed_events_{hipEventDefault};
+  event_pool timed_events_{unsigned{hipEventDefault}};  // HIP's macro is a literal 0, so also a null pointer.
   event_pool plain_events_{hipEventDisableTiming};
   event_pool opening_events_{traits_.opening_event_flags};
   device_clock clock_;
