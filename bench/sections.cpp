@@ -26,14 +26,16 @@ struct cube {
   const whole_view all;
 };
 
-/// `locate` gives the position in `whole` of an element of `part`. Batches last about a millisecond or more.
+/// `locate` gives the position in `whole` of an element of `part`. With a second argument of 1 the kernel
+/// runs one item, which leaves only the cost of the launch. Batches last about a millisecond or more.
 template <class Part, class Locate>
 void beside_the_whole_view(benchmark::State& state, const Part& part, const whole_view& whole,
                            Locate locate) {
   const hc::accelerator_view queue = bench::cpu_queue();
-  const int batch = std::clamp(static_cast<int>((1 << 23) / part.extent.size()), 2, 1000);
+  const hc::extent<3> items = state.range(1) == 1 ? hc::extent<3>(1, 1, 1) : part.extent;
+  const int batch = std::clamp(static_cast<int>((1 << 23) / items.size()), 2, 1000);
   const auto in_batch = [&](const auto& kernel) {
-    for (int launch = 0; launch < batch; ++launch) hc::parallel_for_each(queue, part.extent, kernel);
+    for (int launch = 0; launch < batch; ++launch) hc::parallel_for_each(queue, items, kernel);
     queue.wait();
   };
   bench::compare(
@@ -78,9 +80,9 @@ void copy_between_faces(benchmark::State& state) {
       });
 }
 
-BENCHMARK(launch_on_a_face)->Arg(32)->Arg(256)->Apply(bench::in_rounds);
-BENCHMARK(launch_on_the_interior)->Arg(32)->Arg(256)->Apply(bench::in_rounds);
-BENCHMARK(launch_on_a_strided_view)->Arg(32)->Arg(256)->Apply(bench::in_rounds);
+BENCHMARK(launch_on_a_face)->Args({32, 0})->Args({256, 0})->Args({256, 1})->Apply(bench::in_rounds);
+BENCHMARK(launch_on_the_interior)->Args({32, 0})->Args({256, 0})->Args({256, 1})->Apply(bench::in_rounds);
+BENCHMARK(launch_on_a_strided_view)->Args({32, 0})->Args({256, 0})->Args({256, 1})->Apply(bench::in_rounds);
 BENCHMARK(copy_between_faces)->Arg(32)->Arg(256)->Apply(bench::in_rounds);
 
 }  // namespace

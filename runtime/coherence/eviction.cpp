@@ -82,6 +82,26 @@ class eviction_list final : public evictable_memory {
   eviction_list() { install(); }
 
   bool evict(device& full, spared_list spared) override;
+
+  /// Moves on to the next replica of that device which is not spared. False if there is none. `owner` stays
+  /// null if its storage is dying.
+  bool advance(list_key& position, spared_list spared, ref<storage>& owner) {
+    const std::lock_guard guard(mutex);
+    const auto entry = std::find_if(replicas.upper_bound(position), replicas.end(), [&](const auto& each) {
+      return std::ranges::find(spared, each.second) == spared.end();
+    });
+    if (entry == replicas.end() || entry->first.first != position.first) return false;
+    position = entry->first;
+    if (entry->second->owner.retain_if_alive()) owner = ref<storage>::adopt(&entry->second->owner);
+    return true;
+  }
+
+  /// Null if it has moved or gone.
+  replica* at(const list_key& position) {
+    const std::lock_guard guard(mutex);
+    const auto entry = replicas.find(position);
+    return entry != replicas.end() ? entry->second : nullptr;
+  }
 };
 
 /// One step: it frees a replica, or writes one back, or waits for the users of one.
@@ -91,36 +111,25 @@ bool eviction_list::evict(device& full, spared_list spared) {
   ref<node> held_back;
   bool is_changing = false;
   for (list_key position = {&full, {INT_MIN, 0}};;) {
-    std::unique_lock listing(mutex);
-    auto entry = replicas.upper_bound(position);
-    if (entry == replicas.end() || entry->first.first != &full) break;
-    position = entry->first;
-    if (std::ranges::find(spared, entry->second) != spared.end()) continue;
-    if (!entry->second->owner.retain_if_alive()) {
-      is_changing = true;
-      continue;
-    }
-    const auto data = ref<storage>::adopt(&entry->second->owner);
-    listing.unlock();
-
+    ref<storage> data;
+    if (!advance(position, spared, data)) break;
+    is_changing = is_changing || !data;
+    if (!data) continue;
     record_guard guard(data->lock);
-    listing.lock();
-    entry = replicas.find(position);
-    replica* const found = entry != replicas.end() ? entry->second : nullptr;
-    listing.unlock();
+    replica* const found = at(position);
     if (found == nullptr) return true;
     replica& candidate = *found;
 
     if (candidate.is_fixed) continue;
+    const bool is_reserved = candidate.reservations.load() != 0;
     if (candidate.listed_as != due_place(candidate)) {
       list_for_eviction(candidate);
-    } else if (ref<node> user = unfinished_user(candidate); !user && candidate.reservations.load() == 0) {
-      running = save_or_free(guard, candidate);
-      if (!running) return true;
-      break;
-    } else if (ref<node> later = first_unfinished(data->held_back);
-               later && candidate.reservations.load() != 0) {
-      if (!held_back) held_back = std::move(later);
+    } else if (ref<node> user = unfinished_user(candidate); !user && !is_reserved) {
+      const ref<node> saving = save_or_free(guard, candidate);
+      guard = {};
+      return !saving || saving->wait();
+    } else if (ref<node> later = is_reserved ? first_unfinished(data->held_back) : nullptr) {
+      held_back = std::move(later);
     } else if (!running) {
       running = std::move(user);
       is_changing = true;

@@ -60,7 +60,9 @@ class replica_state {
   /// Notes that an access has wasted steps on finished work. Once those would have paid for pruning the whole
   /// storage, it does that.
   void note_waste(std::size_t steps, const region& whole) {
-    if (steps > tolerated_waste && (waste_ += steps) > size_when_pruned_) prune_all(whole);
+    if (steps <= tolerated_waste) return;
+    waste_ += steps;
+    if (waste_ > size_when_pruned_) prune_all(whole);
   }
 
   /// The same state in another index space. Takes each box from `budget`, and is empty if that runs out.

@@ -113,6 +113,19 @@ std::byte* view_use::locate(const view_shape& shape, std::int64_t* strides) cons
   return copy->address_of(bytes.offset);
 }
 
+/// Under the locks. Gives a use on a device its replica, or returns the window that it lacks.
+std::optional<footprint> view_uses::assign_replica(view_use& use, fit wanted) {
+  const storage& data = *use.data;
+  const footprint dense = dense_window(uses(), use);
+  use.copy = wanted == fit::packed ? nullptr : find_replica(data, use.place, dense, wanted == fit::tight);
+  if (use.copy != nullptr) return std::nullopt;
+  const footprint packed = packed_window(uses(), use);
+  use.copy = find_replica(data, use.place, packed, true);
+  if (use.copy != nullptr) return std::nullopt;
+  if (wanted == fit::packed) return packed;
+  return wanted == fit::roomy && data.bytes <= use.place->info().memory_bytes / 2 ? data.whole() : dense;
+}
+
 /// Under the locks. Assigns all the replicas that exist, and names one that does not.
 std::optional<view_uses::shortage> view_uses::assign_replicas(fit wanted) {
   std::optional<shortage> missing;
@@ -120,19 +133,9 @@ std::optional<view_uses::shortage> view_uses::assign_replicas(fit wanted) {
   for (view_use& each : uses_) {
     storage& data = *each.data;
     each.copy = &data.host;
-    if (each.place != nullptr) {
-      footprint window = dense_window(uses(), each);
-      each.copy =
-          wanted == fit::packed ? nullptr : find_replica(data, each.place, window, wanted == fit::tight);
-      if (each.copy == nullptr) {
-        const footprint packed = packed_window(uses(), each);
-        each.copy = find_replica(data, each.place, packed, true);
-        if (wanted == fit::packed) window = packed;
-        if (wanted == fit::roomy && data.bytes <= each.place->info().memory_bytes / 2) window = data.whole();
-      }
-      if (each.copy == nullptr) missing = {&data, each.place, window};
-      if (const std::pair lacking(&data, window);
-          each.copy == nullptr && std::ranges::find(absent, lacking) == absent.end())
+    if (const auto window = each.place != nullptr ? assign_replica(each, wanted) : std::nullopt) {
+      missing = {&data, each.place, *window};
+      if (const std::pair lacking(&data, *window); std::ranges::find(absent, lacking) == absent.end())
         absent.push_back(lacking);
     }
     if (data.host.data.load() == nullptr && may_pass_through_host(each))

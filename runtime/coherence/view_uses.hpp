@@ -16,8 +16,12 @@ enum class use_mode {
 };
 
 struct view_use {
-  view_use(storage& whole, device* where, use_mode how, std::size_t element, const auto&... part)
-      : data(&whole), bytes(part...), place(where), mode(how), element_bytes(element) {}
+  view_use(storage& whole, device* where, use_mode how, std::size_t element, auto&&... part)
+      : data(&whole),
+        bytes(std::forward<decltype(part)>(part)...),
+        place(where),
+        mode(how),
+        element_bytes(element) {}
 
   storage* data;
   footprint bytes;
@@ -120,6 +124,7 @@ class view_uses : public data_use {
     std::span<view_use> uses_;
   };
 
+  std::optional<footprint> assign_replica(view_use& use, fit wanted);
   std::optional<shortage> assign_replicas(fit wanted);
   bool supply(const shortage& missing);
   void end_reservations() noexcept;

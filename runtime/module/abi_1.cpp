@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <utility>
 
+// NOLINTBEGIN(misc-use-internal-linkage): modules link to these names, which no header declares any more.
 namespace hc::detail {
 
 /// While it lives, this thread's next launch is divided. The module keeps it on its stack, in 24 bytes.
@@ -43,3 +44,4 @@ launch_division::~launch_division() { pending = nullptr; }
 void throw_pointer_holder_in_kernel() { refuse("a kernel may only copy and assign a pointer_holder"); }
 
 }  // namespace hc::detail
+// NOLINTEND(misc-use-internal-linkage)

@@ -144,12 +144,7 @@ bool command::resolve_input() {
     if (next->is_ready()) {
       if (next->failed()) skip();
     } else if (next->type() == kind::all) {
-      auto& join = static_cast<join_node&>(*next);
-      if (!unresolved_->joins_seen.contains(&join)) {
-        if (join.is_being_walked(home().accelerator().capabilities().family)) return false;
-        unresolved_->joins_seen.insert(&join);
-        if (join.append_summary_or_inputs(rest)) skip();
-      }
+      if (!open_join(static_cast<join_node&>(*next))) return false;
     } else if (command* const event = as_event(*next); event != nullptr && event->is_released()) {
       if (event->is_skipped_.load(std::memory_order_relaxed)) skip();
       dependencies_.push_back({ref<node>(event), false});
@@ -161,6 +156,15 @@ bool command::resolve_input() {
   }
   if (input_node()->type() == kind::all) summarize_join();
   input_events_ = static_cast<std::uint32_t>(dependencies_.size());
+  return true;
+}
+
+/// Adds its parts to those that have yet to be looked at. False if another command is still doing that.
+bool command::open_join(join_node& join) {
+  if (unresolved_->joins_seen.contains(&join)) return true;
+  if (join.is_being_walked(home().accelerator().capabilities().family)) return false;
+  unresolved_->joins_seen.insert(&join);
+  if (join.append_summary_or_inputs(unresolved_->rest)) skip();
   return true;
 }
 

@@ -17,6 +17,7 @@
 
 namespace hc::detail {
 
+class join_node;
 class queue;
 
 /// What is known of a command at the call.
@@ -137,6 +138,7 @@ class command final : public node, public operation, private listener {
   node* input_node() const noexcept;
   void set_input(const completion_future& after);
   bool resolve_input();
+  bool open_join(join_node& join);
   void summarize_join();
   command* as_event(node& other) const noexcept;
   void await_input() noexcept;

@@ -44,7 +44,7 @@ class queue final : public work_owner, private listener {
 
   /// Takes a new command. One that is not resolved is held back until `note_resolved`.
   void enqueue(command& next, bool is_resolved);
-  void note_resolved(command& resolved) noexcept;
+  void note_resolved(command& held) noexcept;
 
   /// From now on the stream may hold work that is not ours.
   void expect_foreign_work() noexcept { has_foreign_work_.store(true, std::memory_order_relaxed); }

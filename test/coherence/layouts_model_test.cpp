@@ -77,6 +77,12 @@ class model {
   int pick(int count) { return static_cast<int>(random_() % static_cast<unsigned>(count)); }
   static unsigned place_of(int queue) { return queue == 3 ? on_host : 2U << (queue / 2); }
 
+  int random_length(int rank) {
+    constexpr int lengths[] = {2, 3, 4, 6, 6, 12, 24};
+    return rank == 1 ? 200 : lengths[pick(rank == 4 ? 4 : 7)];
+  }
+  int all_or_part_of(int length) { return pick(3) == 0 ? length : 1 + pick(length); }
+
   /// Elements of a random shape somewhere in the storage, with the dimensions in a random order and some of
   /// them thinned out. No public call derives such a view from another, so this changes a section's strides.
   template <int N>
@@ -90,10 +96,9 @@ class model {
       std::int64_t pitch = 1;
       std::int64_t reach = 1;
       for (const int d : order | std::views::reverse) {
-        constexpr int lengths[] = {2, 3, 4, 6, 6, 12, 24};
-        const int length = N == 1 ? 200 : lengths[pick(N == 4 ? 4 : 7)];
+        const int length = random_length(N);
         const int step = pick(4) == 0 ? 2 + pick(2) : 1;
-        extent[d] = wanted != nullptr ? (*wanted)[d] : pick(3) == 0 ? length : 1 + pick(length);
+        extent[d] = wanted != nullptr ? (*wanted)[d] : all_or_part_of(length);
         strides.values[d] = pitch * step;
         reach += (extent[d] - 1) * strides.values[d];
         pitch *= std::max(length, (extent[d] - 1) * step + 1);
@@ -199,6 +204,7 @@ class model {
       hc::copy(from.view, to.view);
     }
     std::vector<int> values;
+    values.reserve(from.cells.size());
     for (const cell* const each : from.cells) values.push_back(each->value);
     for (std::size_t at = 0; at < values.size(); ++at) *to.cells[at] = {values[at], on_host};
   }

@@ -31,7 +31,7 @@ enum hipMemoryAdvise {
   hipMemAdviseSetAccessedBy,
   hipMemAdviseUnsetAccessedBy
 };
-enum hipMemcpyKind { hipMemcpyDefault = 4 };
+enum hipMemcpyKind { hipMemcpyHostToHost = 0, hipMemcpyDefault = 4 };
 enum hipMemoryType {
   hipMemoryTypeUnregistered,
   hipMemoryTypeHost,
