@@ -121,6 +121,7 @@ TEST(promise, holds_back_kernels_continuations_and_joins) {
 }
 
 struct detached_coroutine {
+  // NOLINTBEGIN(readability-convert-member-functions-to-static): the compiler calls them on an object.
   struct promise_type {
     detached_coroutine get_return_object() { return {}; }
     std::suspend_never initial_suspend() noexcept { return {}; }
@@ -128,6 +129,7 @@ struct detached_coroutine {
     void return_void() {}
     void unhandled_exception() { std::terminate(); }
   };
+  // NOLINTEND(readability-convert-member-functions-to-static)
 };
 
 detached_coroutine add_one(hc::future<int> input, hc::promise<int> output) {
