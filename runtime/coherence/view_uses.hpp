@@ -124,7 +124,7 @@ class view_uses : public data_use {
     std::span<view_use> uses_;
   };
 
-  std::optional<footprint> assign_replica(view_use& use, fit wanted);
+  std::optional<footprint> assign_replica(view_use& use, fit wanted) const;
   std::optional<shortage> assign_replicas(fit wanted);
   bool supply(const shortage& missing);
   void end_reservations() noexcept;
