@@ -125,7 +125,8 @@ void commit(record_guard& guard, replica& target, const footprint& part,
 }  // namespace
 
 bool needs_fetch(replica& target, const footprint& part, const region& where) {
-  if (target.owner.devices.is_empty() && !data_loss::has_happened.load()) return false;
+  const bool has_nothing_to_get = target.owner.devices.is_empty() || target.state.validity().is_all(true);
+  if (has_nothing_to_get && !data_loss::has_happened.load()) return false;
   return !plan_sound_fetch(target, part, where).empty();
 }
 

@@ -8,11 +8,6 @@ namespace hc::detail {
 /// Under the storage's lock: whether some of the bytes are stale in `target` and valid elsewhere.
 bool needs_fetch(replica& target, const footprint& part, const region& where);
 
-/// The part of that test that usually settles it.
-inline bool is_all_valid(const replica& target) noexcept {
-  return target.state.validity().is_all(true) && !data_loss::has_happened.load(std::memory_order_relaxed);
-}
-
 /// Queues transfers until none of the bytes needs one, and returns their region. It releases the storage's
 /// lock for each driver call, but waits for nothing. If the driver refuses a copy, it throws with the lock
 /// held, and those bytes stay stale. The caller keeps `target` from eviction.

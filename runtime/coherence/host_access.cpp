@@ -99,7 +99,7 @@ failure_ptr acquire_on_host(storage& data, const footprint& part, bool writes, c
   }
   state.prune(data.region_of(part));
   grant_if_all_on_host(data);
-  return inherited_failure(users);
+  return inherited_failure(nullptr, users);
 }
 
 void write_back(storage& data) noexcept {

@@ -180,7 +180,7 @@ bool view_uses::try_bind(node& user, queue& home, dependency_list& found) {
   for (const view_use& each : uses_) {
     const region& where =
         each.data->is_whole(each.bytes) ? each.data->all() : parts.emplace_back(*each.data, each.bytes);
-    if (each.reads() && !is_all_valid(*each.copy) && needs_fetch(*each.copy, each.bytes, where)) return false;
+    if (each.reads() && needs_fetch(*each.copy, each.bytes, where)) return false;
   }
   const auto for_each_use = [&](const auto& step) {
     const region_in* part = parts.data();

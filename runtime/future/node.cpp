@@ -113,8 +113,8 @@ listener* node::become_ready() noexcept {
   return listeners_.close();
 }
 
-failure_ptr inherited_failure(const dependency_list& earlier) noexcept {
-  failure_ptr first;
+failure_ptr inherited_failure(const node* input, const dependency_list& earlier) noexcept {
+  failure_ptr first = input != nullptr ? input->failed() : nullptr;
   for (const dependency& each : earlier) {
     if (!each.carries_data || !each.earlier->has_failed()) continue;
     if (each.earlier->has_lost_data()) return node_of(*each.earlier).failed();

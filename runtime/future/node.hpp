@@ -180,7 +180,8 @@ class node : public completion {
 /// Every completion of the runtime is a node.
 inline node& node_of(completion& done) noexcept { return static_cast<node&>(done); }
 
-/// The failure that work takes over from the finished work whose data it reads. Lost data comes first.
-failure_ptr inherited_failure(const dependency_list& earlier) noexcept;
+/// The failure that work takes over from its finished input, which may be null, or else from the finished
+/// work whose data it reads. Lost data comes before both, because it marks what the work wrote as garbage.
+failure_ptr inherited_failure(const node* input, const dependency_list& earlier) noexcept;
 
 }  // namespace hc::detail

@@ -249,11 +249,7 @@ void command::append_prerequisites(std::vector<ref<node>>& out) const {
 
 /// An inherited failure comes before the command's own.
 failure_ptr command::choose_failure(const std::exception_ptr& error) noexcept {
-  failure_ptr of_data = inherited_failure(dependencies_);
-  // Lost data marks what this command wrote as garbage, so no other failure may hide it.
-  if (of_data && of_data->loses_data) return of_data;
-  if (input_node() != nullptr && input_node()->failed()) return input_node()->failed();
-  if (of_data) return of_data;
+  if (failure_ptr inherited = inherited_failure(input_node(), dependencies_)) return inherited;
   if (!error || (own_failure_ && (is_skipped_.load() || own_failure_->error == error))) return own_failure_;
   return home().failures().failure_for(error);
 }
