@@ -17,14 +17,14 @@ class transfer_use final : public data_use {
         origin_(origin_of_copy(*planned.from, *planned.to, cause)) {}
 
   /// A transfer that cannot be recorded must not run, because nothing would wait for it.
-  lifetime bind(command& user) noexcept override {
+  bool try_bind(command& user) noexcept override {
     try {
       user.dependencies_to_bind() = planned_.dependencies;
       planned_.record(user);
     } catch (const std::bad_alloc&) {
       user.cancel_with(current_failure());
     }
-    return lifetime::until_finished;
+    return true;
   }
   const profile::implicit_copy* origin() const noexcept override { return origin_.get(); }
 

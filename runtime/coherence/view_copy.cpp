@@ -17,10 +17,7 @@ constexpr std::size_t most_immediate_bytes = std::size_t{64} << 10;
 struct copy_uses final : view_uses {
   copy_list copies;
 
-  lifetime bind(command& user) noexcept override {
-    view_uses::bind(user);
-    return lifetime::until_finished;
-  }
+  bool is_needed_after_binding() const noexcept override { return true; }
 };
 
 /// One end of a copy.

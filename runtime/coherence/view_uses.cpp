@@ -28,10 +28,11 @@ struct region_in : region {
 struct given_dependencies final : data_use {
   dependency_list earlier;
 
-  lifetime bind(command& user) noexcept override {
+  bool try_bind(command& user) noexcept override {
     user.dependencies_to_bind() = std::move(earlier);
-    return lifetime::until_bound;
+    return true;
   }
+  bool is_needed_after_binding() const noexcept override { return false; }
 };
 
 /// Finds the writers of what a command on `home` reads. Without the summaries, n readers of a view that n
@@ -85,19 +86,11 @@ void record_writer(const view_use& use, const region& where, node& writer) {
 
 }  // namespace
 
-view_uses::storage_locks::storage_locks(view_uses& all) noexcept : uses_(all.uses_.data(), all.uses_.size()) {
-  for (const storage* locked = nullptr;;) {
-    view_use* next = nullptr;
-    for (view_use& each : uses_) {
-      if (std::less()(locked, static_cast<const storage*>(each.data)) &&
-          (next == nullptr || std::less()(each.data, next->data)))
-        next = &each;
-    }
-    if (next == nullptr) return;
-    next->data->lock.lock();
-    next->holds_lock = true;
-    locked = next->data;
-  }
+view_uses::storage_locks::storage_locks(const view_uses& all) {
+  for (const view_use& each : all.uses_) locked_.push_back(each.data);
+  std::ranges::sort(locked_);
+  locked_.erase(std::ranges::unique(locked_).begin(), locked_.end());
+  for (const storage* const each : locked_) each->lock.lock();
 }
 
 view_uses::~view_uses() {
@@ -169,7 +162,8 @@ void view_uses::note_held_back(node& user) {
 
 /// Holds all the locks at once, so that two commands on the same views agree on which of them is first.
 /// Returns false, and has changed no state, if data has to be fetched.
-bool view_uses::try_bind(node& user, queue& home, dependency_list& found) {
+bool view_uses::try_bind_to(node& user, queue& home, dependency_list& found) {
+  const std::size_t known = found.size();
   const storage_locks locked(*this);
   for (const view_use& each : uses_) {
     if (each.data->last_queue.get() != &home) each.data->last_queue = ref<queue>(&home);
@@ -201,38 +195,51 @@ bool view_uses::try_bind(node& user, queue& home, dependency_list& found) {
     if (each.mode == use_mode::read) return each.copy->state.add_reader(where, user);
     record_writer(each, where, user);
   });
+  end_reservations();
+  remove_duplicates(found, known);
   return true;
 }
 
-void view_uses::bind_to(node& user, queue& home, copy_cause cause, dependency_list& found) try {
-  const std::size_t known = found.size();
-  while (!try_bind(user, home, found)) {
-    for (const view_use& each : uses_) {
-      record_guard guard(each.data->lock);
-      if (each.reads()) fetch(guard, *each.copy, each.bytes, cause);
-    }
+void view_uses::fetch_for(copy_cause cause) {
+  for (const view_use& each : uses_) {
+    record_guard guard(each.data->lock);
+    if (each.reads()) detail::fetch(guard, *each.copy, each.bytes, cause);
   }
-  end_reservations();
-  remove_duplicates(found, known);
+}
+
+void view_uses::bind_to(node& user, queue& home, copy_cause cause, dependency_list& found) try {
+  while (!try_bind_to(user, home, found)) fetch_for(cause);
 } catch (...) {
   end_reservations();
   throw;
 }
 
-void view_uses::hold(command& user) noexcept try { note_held_back(user); } catch (const std::bad_alloc&) {
-  user.cancel_with(lack_of_memory(user));
+/// Fails the command with the exception that is being handled.
+void view_uses::cancel(command& user) noexcept {
   has_failed_ = true;
-}
-
-data_use::lifetime view_uses::bind(command& user) noexcept {
+  end_reservations();
   try {
-    if (!has_failed_) bind_to(user, user.home(), &user, user.dependencies_to_bind());
+    throw;
   } catch (const std::bad_alloc&) {
     user.cancel_with(lack_of_memory(user));
   } catch (...) {
     user.cancel_with(current_failure());
   }
-  return has_array_references_ ? lifetime::until_finished : lifetime::until_bound;
+}
+
+void view_uses::hold(command& user) noexcept try { note_held_back(user); } catch (...) {
+  cancel(user);
+}
+
+bool view_uses::try_bind(command& user) noexcept try {
+  return has_failed_ || try_bind_to(user, user.home(), user.dependencies_to_bind());
+} catch (...) {
+  cancel(user);
+  return true;
+}
+
+void view_uses::fetch(command& user) noexcept try { fetch_for(&user); } catch (...) {
+  cancel(user);
 }
 
 completion_future submit_marker(queue& owner, std::unique_ptr<view_uses> uses) {

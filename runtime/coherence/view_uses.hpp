@@ -31,7 +31,6 @@ struct view_use {
   ref<storage> kept;          ///< Only where the caller's own views do not keep it alive for long enough.
   replica* copy = nullptr;
   bool is_array_reference = false;
-  bool holds_lock = false;
 
   bool reads() const noexcept { return mode == use_mode::read || mode == use_mode::read_write; }
 
@@ -90,7 +89,9 @@ class view_uses : public data_use {
   void bind_to(node& user, queue& home, copy_cause cause, dependency_list& found);
 
   void hold(command& user) noexcept override;
-  lifetime bind(command& user) noexcept override;
+  bool try_bind(command& user) noexcept override;
+  void fetch(command& user) noexcept override;
+  bool is_needed_after_binding() const noexcept override { return has_array_references_; }
   void note_kernel_start() noexcept override;
 
  private:
@@ -111,30 +112,30 @@ class view_uses : public data_use {
   /// Locks each storage once.
   class storage_locks {
    public:
-    explicit storage_locks(view_uses& all) noexcept;
+    explicit storage_locks(const view_uses& all);
     storage_locks(const storage_locks&) = delete;
     storage_locks& operator=(const storage_locks&) = delete;
     ~storage_locks() {
-      for (view_use& each : uses_) {
-        if (std::exchange(each.holds_lock, false)) each.data->lock.unlock();
-      }
+      for (const storage* const each : locked_) each->lock.unlock();
     }
 
    private:
-    std::span<view_use> uses_;
+    small_vector<const storage*, 32> locked_;
   };
 
   std::optional<footprint> assign_replica(view_use& use, fit wanted) const;
   std::optional<shortage> assign_replicas(fit wanted);
   bool supply(const shortage& missing);
   void end_reservations() noexcept;
-  bool try_bind(node& user, queue& home, dependency_list& found);
+  bool try_bind_to(node& user, queue& home, dependency_list& found);
+  void fetch_for(copy_cause cause);
+  void cancel(command& user) noexcept;
   void note_array_references(node& user) const;
 
   small_vector<view_use, 4> uses_;
   bool is_reserved_ = false;  ///< On a device.
   bool has_array_references_ = false;
-  bool has_failed_ = false;            ///< While it was held back.
+  bool has_failed_ = false;            ///< Its command is cancelled, and is not bound.
   bool has_begun_on_checked_ = false;  ///< If not, another kernel may be using the references.
 };
 

@@ -2,13 +2,13 @@
 #include "base/thread_context.hpp"
 #include "coherence/capture.hpp"
 #include "future/access.hpp"
+#include "future/outside_wait.hpp"
 #include "queue/registry.hpp"
 
 #include <hc/detail/abi/host_task.hpp>
 
 #include <new>
 #include <optional>
-#include "future/outside_wait.hpp"
 
 namespace hc::detail {
 namespace {

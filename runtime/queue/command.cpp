@@ -214,9 +214,15 @@ void command::notified() noexcept {
   }
 }
 
+bool command::try_bind() noexcept {
+  if (is_timed_ && submitted_at_ == 0) submitted_at_ = now();
+  if (!uses_) return true;
+  if (!uses_->try_bind(*this)) return false;
+  if (!uses_->is_needed_after_binding()) uses_.reset();
+  return true;
+}
+
 void command::enter_stream() noexcept {
-  if (is_timed_) submitted_at_ = now();
-  if (uses_ && uses_->bind(*this) == data_use::lifetime::until_bound) uses_.reset();
   target().submit(*this);
   apply(command_event::accepted);
 }

@@ -57,7 +57,8 @@ completion_future submit(queue& owner, const completion_future& after, const com
                          std::unique_ptr<command_value> result = nullptr);
 
 /// Puts a command straight into the stream, for a caller that holds the queue's lock or is the queue's only
-/// user. It makes no driver call, so the caller must see to it that the stream's `issue` follows.
+/// user. Its `uses` must need no fetch. It makes no driver call, so the caller must see to it that the
+/// stream's `issue` follows.
 completion_future submit_unissued(queue& owner, const command_request& request,
                                   std::unique_ptr<data_use> uses);
 
@@ -98,8 +99,12 @@ class command final : public node, public operation, private listener {
   /// lock.
   command_state apply(command_event event) noexcept;
 
-  /// In the state `entering_stream`, under the queue's lock. The command may finish at once, so the caller
-  /// holds a count.
+  /// Under the queue's lock, which is then held until `enter_stream`. See `data_use` for these two.
+  bool try_bind() noexcept;
+  void fetch() noexcept { uses_->fetch(*this); }
+
+  /// Once it is bound, in the state `entering_stream`. The command may finish at once, so the caller holds a
+  /// count.
   void enter_stream() noexcept;
 
   /// After a held-back command has entered its stream: the commands to notify once the queue is unlocked.

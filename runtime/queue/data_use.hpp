@@ -12,19 +12,22 @@ namespace hc::detail {
 
 class command;
 
-/// It dies just before the command becomes ready, unless `bind` lets it go earlier.
+/// It dies just before the command becomes ready, or once it is bound if it is not needed later.
 class data_use {
  public:
-  enum class lifetime { until_bound, until_finished };
-
   virtual ~data_use() = default;
 
   /// The command is being held back, and will be bound later.
   virtual void hold(command& /*user*/) noexcept {}
 
-  /// The command is about to enter its stream: queues the transfers that it needs, and gives it its
-  /// dependencies. Does not wait.
-  virtual lifetime bind(command& /*user*/) noexcept { return lifetime::until_finished; }
+  /// The command is about to enter its stream: gives it its dependencies. Returns false, and changes nothing,
+  /// if `fetch` has to come first. It neither waits nor calls a driver.
+  virtual bool try_bind(command& /*user*/) noexcept { return true; }
+
+  /// Queues the transfers that the command needs. It calls drivers, so the caller holds no lock.
+  virtual void fetch(command& /*user*/) noexcept {}
+
+  virtual bool is_needed_after_binding() const noexcept { return true; }
 
   /// See `operation::note_kernel_start`.
   virtual void note_kernel_start() noexcept {}

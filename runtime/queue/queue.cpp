@@ -1,11 +1,11 @@
 #include "queue/queue.hpp"
 
 #include "base/thread_context.hpp"
+#include "future/promise.hpp"
 #include "future/wait_cycle.hpp"
 #include "profile/profiler.hpp"
 
 #include <unordered_set>
-#include "future/promise.hpp"
 
 namespace hc::detail {
 namespace {
@@ -18,6 +18,16 @@ struct queue_registry {
 queue_registry& registry() {
   static queue_registry& queues = *new queue_registry;
   return queues;
+}
+
+/// Binds the command. Or else it releases the queue's lock, fetches what the command lacks, and takes the
+/// lock again.
+bool bind_or_fetch(command& due, std::unique_lock<std::mutex>& guard) noexcept {
+  if (due.try_bind()) return true;
+  guard.unlock();
+  due.fetch();
+  guard.lock();
+  return false;
 }
 
 }  // namespace
@@ -49,7 +59,8 @@ std::vector<ref<queue>> queue::all() {
 
 void queue::enqueue(command& next, bool is_resolved) {
   std::unique_lock guard(order_mutex_);
-  if (is_resolved && backlog_.empty()) {
+  while (is_resolved && backlog_.empty()) {
+    if (!bind_or_fetch(next, guard)) continue;
     next.apply(command_event::released);
     next.enter_stream();
     guard.unlock();
@@ -67,8 +78,8 @@ void queue::enqueue(command& next, bool is_resolved) {
   next.note_held_back();
 }
 
-/// Under the lock, which it releases. The followers come last, so that the driver has the event that they
-/// wait for.
+/// For a command that is bound, under the lock, which it releases. The followers come last, so that the
+/// driver has the event that they wait for.
 void queue::pass_to_stream(command& due, std::unique_lock<std::mutex>& guard) noexcept {
   due.enter_stream();
   guard.unlock();
@@ -80,6 +91,8 @@ void queue::note_resolved(command& held) noexcept {
   const ref<command> alive(&held);
   std::unique_lock guard(order_mutex_);
   if (held.apply(command_event::input_resolved) == command_state::entering_stream) {
+    while (!bind_or_fetch(held, guard)) {
+    }
     pass_to_stream(held, guard);
   } else if (backlog_.front() == &held && !std::exchange(is_draining_backlog_, true)) {
     guard.unlock();
@@ -106,11 +119,15 @@ void queue::notified() noexcept {
     return;
   }
   first = ref<command>(backlog_.front());
+  const bool is_due = first->state() == command_state::awaiting_marker;
+  // It stays in the backlog meanwhile, so that no new command overtakes it.
+  while (is_due && !bind_or_fetch(*first, guard)) {
+  }
   released_marker = std::move(first->marker_ahead);
   backlog_.pop_front();
   drain_backlog_later();
-  if (first->apply(command_event::left_backlog) == command_state::entering_stream)
-    pass_to_stream(*first, guard);
+  first->apply(command_event::left_backlog);
+  if (is_due) pass_to_stream(*first, guard);
 }
 
 ref<node> queue::marker_ahead_of(const command& held) {

@@ -42,6 +42,7 @@ class command_builder {
 
   /// The caller keeps other commands out of the stream meanwhile.
   completion_future enter_stream() noexcept {
+    if (!built_->try_bind()) std::terminate();
     built_->apply(command_event::released);
     built_->enter_stream();
     return hand_over();

@@ -1,5 +1,6 @@
 #include "transfer/transfer_queues.hpp"
 
+#include "future/outside_wait.hpp"
 #include "queue/command.hpp"
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <unordered_map>
 #include <utility>
 #include <vector>
-#include "future/outside_wait.hpp"
 
 namespace hc::detail {
 namespace {

@@ -329,6 +329,22 @@ TEST(eviction, lets_views_of_three_times_the_memory_finish) {
   });
 }
 
+TEST(eviction, refuses_no_thread_whose_view_fits_by_itself) {
+  std::vector<variable> environment = small_device;
+  environment.push_back({"HC_CHECK_DELAY", "0"});
+  in_new_process(environment, [] {
+    const auto work = [] {
+      constexpr int rounds = 50;
+      const hc::accelerator_view queue = new_queue();
+      std::vector<int> numbers(std::size_t{3} * quarter);
+      const hc::array_view<int> cells(numbers.size(), numbers);
+      for (int round = 0; round < rounds; ++round) update(queue, cells, 1, 1);
+      EXPECT_EQ(cells[0], rounds);
+    };
+    const std::jthread rivals[] = {std::jthread(work), std::jthread(work), std::jthread(work)};
+  });
+}
+
 TEST(eviction, lets_one_view_of_three_times_the_memory_finish_by_sections) {
   in_new_process(small_device, [] {
     std::vector<int> numbers(std::size_t{12} * quarter);

@@ -1,4 +1,5 @@
 #include "future/access.hpp"
+#include "future/work_owner.hpp"
 #include "queue/command.hpp"
 #include "support/gate.hpp"
 #include "support/test.hpp"
@@ -81,6 +82,25 @@ TEST(command_state, real_commands_pass_through_the_states) {
 
 std::size_t dependencies_of(const hc::completion_future& work) {
   return hc::detail::command::of(*hc::detail::access::node_of(work))->dependencies().size();
+}
+
+// A free relies on this when a continuation submits a command to a queue that the free's scan has passed.
+TEST(busy_owners, a_scan_learns_of_work_that_any_queue_gets_after_it_began) {
+  in_new_process({{"HC_DEVICE", "cpu"}}, [] {
+    const hc::accelerator_view busy = new_queue();
+    const gate held;
+    held.block(busy);
+    for (const hc::accelerator_view& queue : {busy, new_queue()}) {
+      const hc::detail::busy_owners scan;
+      EXPECT_FALSE(scan.has_news());
+      queue.create_marker();
+      EXPECT_TRUE(scan.has_news());
+    }
+    const hc::detail::busy_owners first;
+    busy.create_marker();
+    const hc::detail::busy_owners second;
+    EXPECT_TRUE(first.has_news());
+  });
 }
 
 TEST(command_dependencies, a_join_counts_as_the_last_command_of_each_queue) {

@@ -4,6 +4,7 @@
 #include "support/gate.hpp"
 #include "support/kernels.hpp"
 #include "support/test.hpp"
+#include "support/views.hpp"
 
 #include <atomic>
 #include <chrono>
@@ -146,6 +147,39 @@ TEST(hip, a_kernel_that_is_loading_holds_up_no_other_thread) {
     stand_in::await_paused_call();
     nothing(grid_on(new_queue())).get();
     stand_in::resume_calls();
+  });
+}
+
+TEST(hip, a_slow_transfer_of_a_view_holds_up_no_other_thread_on_its_queue) {
+  in_new_process(on_gpu, [] {
+    const hc::accelerator_view queue = new_queue();
+    std::vector<int> numbers = counting(4);
+    const hc::array_view<int> cells(4, numbers);
+    stand_in::pause_calls("hipMemcpyAsync");
+    std::jthread uploader([&] { update(queue, cells, 2, 1); });
+    stand_in::await_paused_call();
+    nothing(grid_on(queue)).get();
+    stand_in::resume_calls();
+    uploader.join();
+    EXPECT_EQ(cells[3], 7);
+  });
+}
+
+TEST(hip, a_command_behind_a_blocking_marker_keeps_its_place_while_its_view_is_transferred) {
+  in_new_process(on_gpu, [] {
+    const hc::accelerator_view queue = new_queue();
+    std::vector<int> numbers = counting(4);
+    const hc::array_view<int> cells(4, numbers);
+    hc::promise<void> start;
+    queue.create_blocking_marker(start.get_future());
+    update(queue, cells, 2, 0);
+    stand_in::pause_calls("hipMemcpyAsync");
+    const std::jthread starter([&] { start.set_value(); });
+    stand_in::await_paused_call();
+    update(queue, cells, 1, 1);
+    stand_in::resume_calls();
+    queue.wait();
+    EXPECT_EQ(cells[3], 7);
   });
 }
 
