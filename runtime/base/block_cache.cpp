@@ -3,6 +3,7 @@
 #include "base/spin.hpp"
 
 #include <array>
+#include <cstdint>
 #include <mutex>
 #include <new>
 #include <utility>
@@ -21,13 +22,24 @@ constexpr std::size_t batch_size = 32;
 constexpr std::size_t most_batches = 64;
 constexpr std::align_val_t alignment{cache_line};
 
+/// Aligns by hand, because an aligned `new` splits a chunk and frees its ends, which takes twice as long. The
+/// address that `new` gave is kept in front of the block.
+void* create_block(std::size_t bytes) {
+  auto* const start = static_cast<std::byte*>(::operator new(bytes + cache_line));
+  std::byte* const block = start + cache_line - reinterpret_cast<std::uintptr_t>(start) % cache_line;
+  reinterpret_cast<void**>(block)[-1] = start;
+  return block;
+}
+
+void destroy_block(void* block) noexcept { ::operator delete(static_cast<void**>(block)[-1]); }
+
 /// Pointers rather than a linked list, so that handing blocks over touches none of them.
 struct batch {
   std::size_t count = 0;
   std::array<void*, batch_size> blocks = {};
 
   void free_all() noexcept {
-    while (count > 0) ::operator delete(blocks[--count], alignment);
+    while (count > 0) destroy_block(blocks[--count]);
   }
 };
 
@@ -81,13 +93,14 @@ void* allocate_block(std::size_t bytes) {
     if (ready.count == 0) depots[size_class].refill(ready);
     if (ready.count > 0) return ready.blocks[--ready.count];
   }
-  return ::operator new((size_class + 1) * class_step, alignment);
+  return create_block((size_class + 1) * class_step);
 }
 
 void free_block(void* block, std::size_t bytes) noexcept {
   const std::size_t size_class = (bytes - 1) / class_step;
-  thread_stock* const own = size_class + 1 > size_classes ? nullptr : stock();
-  if (own == nullptr) return ::operator delete(block, alignment);
+  if (size_class + 1 > size_classes) return ::operator delete(block, alignment);
+  thread_stock* const own = stock();
+  if (own == nullptr) return destroy_block(block);
   batch& ready = (*own)[size_class];
   if (ready.count == batch_size) depots[size_class].put(ready);
   ready.blocks[ready.count++] = block;

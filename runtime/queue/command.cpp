@@ -23,9 +23,19 @@ std::string action_of(profile::activity activity, const profile::name& name) {
 
 void keep_last_of_each_stream(dependency_list& events) {
   const auto stream_of = [](const dependency& each) { return &each.earlier->source()->target(); };
-  std::ranges::sort(events, std::greater(), [&](const dependency& each) {
+  const auto place_of = [&](const dependency& each) {
     return std::pair(stream_of(each), each.earlier->source()->in_stream.sequence);
-  });
+  };
+  // The parts of a large join mostly come in the order of their streams, which leaves little to sort.
+  const auto implies = [&](const dependency& kept, const dependency& next) {
+    return stream_of(kept) == stream_of(next) && place_of(kept) >= place_of(next);
+  };
+  auto last = events.begin();
+  for (dependency& each : events) {
+    if (!implies(*last, each)) std::swap(stream_of(*last) == stream_of(each) ? *last : *++last, each);
+  }
+  if (last != events.end()) events.erase(last + 1, events.end());
+  std::ranges::sort(events, std::greater(), place_of);
   events.erase(std::ranges::unique(events, {}, stream_of).begin(), events.end());
 }
 
