@@ -19,6 +19,7 @@
 #include <hc/group.hpp>
 #include <hc/group_memory.hpp>
 #include <hc/index.hpp>
+#include <hc/index_range.hpp>
 #include <hc/label.hpp>
 #include <hc/layout.hpp>
 #include <hc/memory.hpp>

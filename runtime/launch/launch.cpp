@@ -10,6 +10,7 @@
 #include <hc/exception.hpp>
 #include <hc/extent.hpp>
 #include <hc/grid_launch_parm.hpp>
+#include <hc/index_range.hpp>
 #include <hc/tiled_extent.hpp>
 
 #include <algorithm>
@@ -183,6 +184,15 @@ void throw_extent_component(long long value) {
 void throw_extent_component(unsigned long long value) {
   throw invalid_compute_domain(
       text("extent: component ", value, " does not fit an int, whose limit is ", INT_MAX));
+}
+
+void throw_index_range(const int* lower, const int* upper, int rank) {
+  const auto count = static_cast<std::size_t>(rank);
+  const bool is_reversed = !std::equal(lower, lower + rank, upper, std::less_equal());
+  throw invalid_compute_domain(text("index_range from ", list<int>({lower, count}), " to ",
+                                    list<int>({upper, count}), ": ",
+                                    is_reversed ? std::string("an upper bound is below its lower bound")
+                                                : text("a length exceeds the limit of ", INT_MAX)));
 }
 
 void throw_empty_tile(const char* operation, int size) {

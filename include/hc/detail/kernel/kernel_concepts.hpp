@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <type_traits>
 #include <utility>
 
@@ -38,6 +39,17 @@ concept any_extent = requires { typename index_of<Domain>; };
 /// Callable, as a const copy, with an `Argument` by value or by reference.
 template <class Kernel, class Argument>
 concept kernel_of = std::copy_constructible<Kernel> && std::invocable<const Kernel&, Argument&>;
+
+template <class Function, std::size_t... D>
+constexpr bool takes_integers(std::index_sequence<D...> /*dimensions*/) {
+  return std::invocable<const Function&, decltype(static_cast<int>(D))...>;
+}
+
+/// Callable, as a const copy, with an `index<N>` or with N integers.
+template <class Function, int N>
+concept function_of_position = kernel_of<Function, index<N>> ||
+                               (std::copy_constructible<Function> &&
+                                detail::takes_integers<Function>(std::make_index_sequence<std::size_t{N}>()));
 
 template <class Kernel, class Domain>
 concept kernel_over = kernel_of<Kernel, index_of<Domain>>;
