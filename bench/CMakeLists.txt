@@ -62,6 +62,6 @@ endif()
 # Each peer is in the same file as its hc kernel, so they get the same flags.
 add_executable(hc_bench)
 hc_kernel_sources(hc_bench algorithms.cpp bandwidth.cpp compute.cpp endurance.cpp groups.cpp overhead.cpp soa.cpp
-                  multi_device.cpp sections.cpp views.cpp)
+                  multi_device.cpp reductions.cpp sections.cpp views.cpp)
 target_compile_options(hc_bench PRIVATE -march=native -fno-math-errno)
 target_link_libraries(hc_bench PRIVATE benchmark::benchmark_main Boost::context OpenMP::OpenMP_CXX OpenCL::OpenCL TBB::tbb)

@@ -18,6 +18,7 @@ endif()
 # One suite serves every accelerator: it runs on the default one, which HC_DEVICE picks.
 set(kernel_sources
   algorithm/combine_test.cpp
+  algorithm/domain_test.cpp
   algorithm/edge_test.cpp
   algorithm/modify_test.cpp
   algorithm/policy_test.cpp

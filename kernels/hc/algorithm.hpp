@@ -2,6 +2,7 @@
 // returns a future of the standard's result. Functions are copied, and run on the accelerator.
 #pragma once
 
+#include <hc/algorithm/domain_reduce.hpp>
 #include <hc/algorithm/elementwise.hpp>
 #include <hc/algorithm/keyed.hpp>
 #include <hc/algorithm/permute.hpp>
@@ -14,3 +15,4 @@
 #include <hc/execution.hpp>
 #include <hc/hc.hpp>
 #include <hc/iterator.hpp>
+#include <hc/reducers.hpp>

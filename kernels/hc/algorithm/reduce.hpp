@@ -4,6 +4,7 @@
 #pragma once
 
 #include <hc/detail/algorithm_launch.hpp>
+#include <hc/detail/tuple_operation.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -146,7 +147,8 @@ future<T> reduce(const execution_policy& policy, Input first, Input last, T init
                  Operation operation = {}) {
   detail::algorithm_call call(policy, "reduce");
   const std::int64_t count = call.length(first, last);
-  return detail::reduce_source(call, count, call.read(first, count), std::move(initial), operation);
+  return detail::reduce_source(call, count, call.read(first, count), std::move(initial),
+                               detail::operation_on<T>(operation));
 }
 
 template <detail::algorithm_iterator Input, detail::output_iterator Output,
@@ -156,7 +158,8 @@ completion_future reduce_into(const execution_policy& policy, Input first, Input
                               T initial = {}, Operation operation = {}) {
   detail::algorithm_call call(policy, "reduce_into");
   const std::int64_t count = call.length(first, last);
-  return detail::reduce_source_into(call, count, call.read(first, count), out, std::move(initial), operation);
+  return detail::reduce_source_into(call, count, call.read(first, count), out, std::move(initial),
+                                    detail::operation_on<T>(operation));
 }
 
 /// Every form calls its function once for each element, so the function may also write, as in a kernel.
@@ -168,7 +171,7 @@ future<T> transform_reduce(const execution_policy& policy, Input first, Input la
   const std::int64_t count = call.length(first, last);
   return detail::reduce_source(call, count,
                                detail::compose<detail::step::mapped>(call.read(first, count), function),
-                               std::move(initial), operation);
+                               std::move(initial), detail::operation_on<T>(operation));
 }
 
 template <detail::algorithm_iterator Input, detail::algorithm_iterator Input2, std::move_constructible T,
@@ -180,7 +183,7 @@ future<T> transform_reduce(const execution_policy& policy, Input first, Input la
   const std::int64_t count = call.length(first, last);
   const auto terms =
       detail::compose<detail::step::zipped>(call.read(first, count), call.read(first2, count), function);
-  return detail::reduce_source(call, count, terms, std::move(initial), operation);
+  return detail::reduce_source(call, count, terms, std::move(initial), detail::operation_on<T>(operation));
 }
 
 template <detail::algorithm_iterator Input, detail::output_iterator Output, std::move_constructible T,
@@ -190,7 +193,8 @@ completion_future transform_reduce_into(const execution_policy& policy, Input fi
   detail::algorithm_call call(policy, "transform_reduce_into");
   const std::int64_t count = call.length(first, last);
   const auto terms = detail::compose<detail::step::mapped>(call.read(first, count), function);
-  return detail::reduce_source_into(call, count, terms, out, std::move(initial), operation);
+  return detail::reduce_source_into(call, count, terms, out, std::move(initial),
+                                    detail::operation_on<T>(operation));
 }
 
 template <detail::algorithm_iterator Input, detail::algorithm_iterator Input2, detail::output_iterator Output,
@@ -203,7 +207,8 @@ completion_future transform_reduce_into(const execution_policy& policy, Input fi
   const std::int64_t count = call.length(first, last);
   const auto terms =
       detail::compose<detail::step::zipped>(call.read(first, count), call.read(first2, count), function);
-  return detail::reduce_source_into(call, count, terms, out, std::move(initial), operation);
+  return detail::reduce_source_into(call, count, terms, out, std::move(initial),
+                                    detail::operation_on<T>(operation));
 }
 
 template <detail::algorithm_iterator Input, std::copy_constructible Predicate>

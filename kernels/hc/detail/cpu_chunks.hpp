@@ -7,7 +7,10 @@
 #include <hc/detail/steps.hpp>
 
 #include <atomic>
+#include <optional>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 namespace hc::detail {
 
@@ -51,6 +54,28 @@ void in_chunks(team& threads, int64_t begin, int64_t end, int64_t chunk, team::o
       },
       &state);
 }
+
+/// The sum of each chunk of a reduction. A single chunk needs no allocation.
+template <class T>
+class chunk_sums {
+ public:
+  explicit chunk_sums(int64_t chunks) : several_(chunks > 1 ? static_cast<std::size_t>(chunks) : 0) {}
+
+  std::optional<T>* data() { return several_.empty() ? &only_ : several_.data(); }
+
+  template <class Operation>
+  T added_to(T total, Operation& operation) {
+    if (only_) total = static_cast<T>(operation(std::move(total), std::move(*only_)));
+    for (std::optional<T>& each : several_) {
+      if (each) total = static_cast<T>(operation(std::move(total), std::move(*each)));
+    }
+    return total;
+  }
+
+ private:
+  std::optional<T> only_;
+  std::vector<std::optional<T>> several_;
+};
 
 /// Lets ascending chunks pass something on. Each makes one pass over data that is then in its cache.
 class chunk_chain {

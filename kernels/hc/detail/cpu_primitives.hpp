@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/detail/cpu_chunks.hpp>
+#include <hc/detail/cpu_domain_fold.hpp>
 #include <hc/detail/cpu_folds.hpp>
 #include <hc/detail/cpu_sort.hpp>
 #include <hc/detail/nan_order.hpp>
@@ -87,10 +88,8 @@ class cpu_primitives {
   template <class Source, class T, class Operation>
   void reduce(int64_t count, const Source& source, T total, Operation operation, T* result) {
     const int64_t chunk = chunk_for(count);
-    std::optional<T> only;
-    std::vector<std::optional<T>> several(count > chunk ? static_cast<std::size_t>(pieces_of(count, chunk))
-                                                        : 0);
-    std::optional<T>* const partial = several.empty() ? &only : several.data();
+    chunk_sums<T> sums(pieces_of(count, chunk));
+    std::optional<T>* const partial = sums.data();
     // Under `seq`, a call of the user's function may read what the one before it wrote.
     const bool is_in_order = is_sequential_ && !std::is_pointer_v<Source>;
     detail::in_chunks(team_, 0, count, chunk, order::any, [=](int64_t first, int64_t last) mutable {
@@ -98,11 +97,34 @@ class cpu_primitives {
           is_in_order ? detail::fold<T>(source, first, last, operation)
                       : detail::fold_in_lanes<T>(source, first, last, operation);
     });
-    if (only) total = static_cast<T>(operation(std::move(total), std::move(*only)));
-    for (std::optional<T>& each : several) {
-      if (each) total = static_cast<T>(operation(std::move(total), std::move(*each)));
-    }
-    *result = std::move(total);
+    *result = sums.added_to(std::move(total), operation);
+  }
+
+  template <class T, int N, class Function, class Operation>
+  void reduce(int64_t count, const domain_terms<T, N, Function>& terms, T total, Operation operation,
+              T* result) {
+    if (count == 0) return static_cast<void>(*result = std::move(total));
+    const int inner = is_sequential_ ? N - 1 : detail::inner_dimension(terms.size);
+    int64_t across = 1;
+    for (int d = inner + 1; d < N; ++d) across *= terms.size[d];
+    const int64_t length = count / across;
+    int64_t chunk = pieces_of(chunk_for(count), across);
+    if (chunk > terms.size[inner]) chunk = pieces_of(chunk, terms.size[inner]) * terms.size[inner];
+
+    chunk_sums<T> sums(pieces_of(length, chunk));
+    const domain_reduction<domain_terms<T, N, Function>, Operation> reduction = {terms, operation};
+    detail::in_chunks(team_, 0, length, chunk, order::any, [&](int64_t first, int64_t last) {
+      std::optional<T>& sum = sums.data()[first / chunk];
+      if (team_.is_checked) {
+        Operation copy = operation;
+        sum = detail::fold_domain<single_sum<T>, false>(terms, copy, inner, first, last);
+      } else if (inner == N - 1) {
+        detail::fold_local_copy<true>(reduction, inner, first, last, sum);
+      } else if constexpr (N > 1) {
+        detail::fold_local_copy<false>(reduction, inner, first, last, sum);
+      }
+    });
+    *result = sums.added_to(std::move(total), operation);
   }
 
   /// Stores the first position whose flag is true, or `count`.

@@ -116,8 +116,9 @@ class gpu_primitives {
     if (count == 0) return store(result, initial);
     const auto elements = detail::elements_as<T>(source);  // NOLINT(readability-qualified-auto)
     // A group's sums must fit its memory.
-    if constexpr (gpu_library::reduce_repeats_its_source && !std::is_pointer_v<decltype(elements)> &&
-                  sizeof(T) <= 64) {
+    if constexpr (is_domain_terms<Source> ? sizeof(T) <= 128
+                                          : gpu_library::reduce_repeats_its_source &&
+                                                !std::is_pointer_v<decltype(elements)> && sizeof(T) <= 64) {
       reduce_in_two_passes(count, elements, initial, typed_function<T, T, Operation>{operation}, result);
     } else {
       call("reduce", count, gpu_library::scans_in_64_bits, [&](const gpu_library& library) {
@@ -329,11 +330,16 @@ class gpu_primitives {
     };
     const int64_t groups = std::clamp<int64_t>(count / usual_group_size, 1, most_reducing_groups);
     T* const sums = groups == 1 ? result : temporary<T>(groups);
-    launch(reduce_by_groups<T, Source, Operation>{source, operation, count, sums, initial, groups == 1},
-           groups * group_for(count), group_for(count));
+    const int64_t threads = groups * group_for(count);
+    launch(
+        reduce_by_groups<T, Source, Operation>{
+            {source, count, threads}, operation, sums, initial, groups == 1},
+        threads, group_for(count));
     if (groups == 1) return;
-    launch(reduce_by_groups<T, const T*, Operation>{sums, operation, groups, result, initial, true},
-           group_for(groups), group_for(groups));
+    launch(
+        reduce_by_groups<T, const T*, Operation>{
+            {sums, groups, group_for(groups)}, operation, result, initial, true},
+        group_for(groups), group_for(groups));
   }
 
   template <scan_kind Kind, class T, class Source, class Sink, class Initial, class Operation>

@@ -18,7 +18,7 @@ template <class T>
 concept may_be_nan = std::floating_point<T> || std::same_as<T, half>;
 
 template <may_be_nan T>
-HC_FN bool is_nan(const T& value) {
+HC_FN constexpr bool is_nan(const T& value) {
   return value != value;  // NOLINT(misc-redundant-expression)
 }
 

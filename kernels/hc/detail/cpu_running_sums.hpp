@@ -1,0 +1,115 @@
+// Where one thread adds up the terms of a reduction, which arrive in runs.
+#pragma once
+
+#include <hc/detail/steps.hpp>
+#include <hc/detail/tuple_operation.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace hc::detail {
+
+/// One sum of any type, which takes its terms in order.
+template <class T>
+class single_sum {
+ public:
+  static constexpr int longest_run = 256;
+
+  /// Adds `term(i)` for each `i` from `first` up to `last`. There is at least one.
+  template <class Term, class Operation>
+  void add(int first, int last, const Term& term, Operation& operation) {
+    T total = total_ ? std::move(*total_) : term(first++);
+    for (int i = first; i < last; ++i) total = static_cast<T>(operation(std::move(total), term(i)));
+    total_ = std::move(total);
+  }
+
+  template <class Operation>
+  T finish(Operation& /*operation*/) {
+    return std::move(*total_);  // NOLINT(bugprone-unchecked-optional-access): there has been a run.
+  }
+
+ private:
+  std::optional<T> total_;
+};
+
+/// An array of numbers, or of tuples of numbers with an array for each member.
+template <class T, int Width, class Positions = void>
+struct lane_array {
+  alignas(64) T values[std::size_t{Width}];
+
+  T get(int lane) const { return values[lane]; }
+  void set(int lane, T value) { values[lane] = value; }
+};
+
+template <class T, int Width, std::size_t... Positions>
+struct lane_array<T, Width, std::index_sequence<Positions...>>
+    : step_part<Positions, lane_array<std::tuple_element_t<Positions, T>, Width>>... {
+  T get(int lane) const { return T{member<Positions>(*this).get(lane)...}; }
+  void set(int lane, const T& value) {
+    (member<Positions>(*this).set(lane, std::get<Positions>(value)), ...);
+  }
+
+ private:
+  template <std::size_t Position, class Lanes>
+  static Lanes& member(const step_part<Position, Lanes>& part) {
+    return part.value;
+  }
+};
+
+/// A sum for each position in a run. The loop over a run then carries nothing from one term to the next, so
+/// the compiler can vectorise it without leave to regroup a sum, and a run ends with no horizontal step.
+template <class T, class Positions = void>
+class lane_sums {
+ public:
+  static constexpr int longest_run = 128;
+
+  template <class Term, class Operation>
+  void add(int first, int last, const Term& term, Operation& operation) {
+    const int count = last - first;
+    const int started = count < used_ ? count : used_;
+    for (int lane = 0; lane < started; ++lane) {
+      const T next = term(first + lane);
+      lanes_.set(lane, static_cast<T>(operation(lanes_.get(lane), next)));
+    }
+    if (count <= used_) return;
+    for (int lane = used_; lane < count; ++lane) lanes_.set(lane, term(first + lane));
+    used_ = count;
+  }
+
+  template <class Operation>
+  T finish(Operation& operation) {
+    for (int width = used_; width > 1;) {
+      const int folded = width / 2;
+      width -= folded;
+      for (int lane = 0; lane < folded; ++lane)
+        lanes_.set(lane, static_cast<T>(operation(lanes_.get(lane), lanes_.get(width + lane))));
+    }
+    return lanes_.get(0);
+  }
+
+ private:
+  lane_array<T, longest_run, Positions> lanes_;
+  int used_ = 0;
+};
+
+template <class T, std::size_t... Positions>
+constexpr bool has_only_numbers(std::index_sequence<Positions...> /*positions*/) {
+  return (std::is_arithmetic_v<std::tuple_element_t<Positions, T>> && ...);
+}
+
+/// The fastest way to add up terms of that type.
+template <class T, class Operation>
+struct running_sums {
+  using type = std::conditional_t<std::is_arithmetic_v<T>, lane_sums<T>, single_sum<T>>;
+};
+
+template <class T, class Positions, class... Operations>
+struct running_sums<T, tuple_operation<T, Positions, Operations...>> {
+  using type =
+      std::conditional_t<detail::has_only_numbers<T>(Positions()), lane_sums<T, Positions>, single_sum<T>>;
+};
+
+}  // namespace hc::detail
