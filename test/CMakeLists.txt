@@ -32,6 +32,7 @@ set(kernel_sources
   group/atomic_test.cpp
   group/collective_test.cpp
   group/tiled_test.cpp
+  math/complex_test.cpp
   math/math_test.cpp
   language/features_test.cpp
   coherence/layouts_model_test.cpp
@@ -58,6 +59,7 @@ add_library(hc_test_objects OBJECT ${suite_options}
   backends/checked/checked_test.cpp
   backends/cpu/cpu_test.cpp
   group/fiber_test.cpp
+  math/standard_complex.cpp
   coherence/coherence_model_test.cpp
   coherence/coherence_test.cpp
   soa/layout_test.cpp)

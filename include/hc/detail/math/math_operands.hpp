@@ -41,6 +41,10 @@ using fast_result = std::conditional_t<std::same_as<precise_result<T...>, half>,
 template <class Result>
 using working_type = std::conditional_t<std::same_as<Result, double>, double, float>;
 
+/// The types that every accelerator computes in.
+template <class T>
+concept gpu_real = std::same_as<T, float> || std::same_as<T, double>;
+
 template <class T>
 concept math_result = std::same_as<T, half> || std::same_as<T, float> || std::same_as<T, double>;
 
