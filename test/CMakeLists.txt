@@ -34,6 +34,7 @@ set(kernel_sources
   group/tiled_test.cpp
   math/complex_test.cpp
   math/math_test.cpp
+  math/random_test.cpp
   language/features_test.cpp
   coherence/layouts_model_test.cpp
   coherence/view_test.cpp
