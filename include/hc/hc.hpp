@@ -10,6 +10,7 @@
 #include <hc/atomic_functions.hpp>
 #include <hc/buffer.hpp>
 #include <hc/completion_future.hpp>
+#include <hc/constant.hpp>
 #include <hc/copy.hpp>
 #include <hc/exception.hpp>
 #include <hc/extent.hpp>

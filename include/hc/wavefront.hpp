@@ -1,4 +1,4 @@
-// Votes and shuffles among the items of a group that run in lockstep.
+// Votes, shuffles and a barrier among the items of a group that run in lockstep.
 #pragma once
 
 #include <hc/detail/abi/group_member.hpp>
@@ -12,7 +12,7 @@
 namespace hc {
 
 /// 32 or 64 consecutive items of a group, its lanes; the group's last wavefront may be part-filled. Every
-/// lane that has not returned must make the same vote or shuffle. None of them orders memory.
+/// lane that has not returned must make the same call. Only `barrier` orders memory.
 class wavefront {
   using line = detail::source_line;
 
@@ -47,6 +47,11 @@ class wavefront {
   }
   /// @}
 
+  /// Waits for the other lanes, and makes what they have written before it visible to this one.
+  HC_DETAIL_INLINE_FN void barrier(line here = line::of_call()) const {
+    detail::wave::barrier(member_, here);
+  }
+
   /// The value of the lane `source`, modulo the size. That of a lane that is missing is unspecified.
   template <detail::plain_value T>
   HC_DETAIL_INLINE_FN T shuffle(T value, int source, line here = line::of_call()) const {
@@ -74,9 +79,45 @@ class wavefront {
   }
   /// @}
 
+  /// @{ The same within segments of `width` lanes, as in CUDA and HIP. `source` counts from the start of the
+  /// segment, and a `mask` may reach an earlier segment. `width` is a power of two up to `size()`: `cpu` and
+  /// `checked` fail a launch that breaks this, and a GPU does not check.
+  template <detail::plain_value T>
+  HC_DETAIL_INLINE_FN T shuffle(const T& value, int source, int width, line here = line::of_call()) const {
+    return shuffle(value, segment_start("shuffle", width) + (source & (width - 1)), here);
+  }
+  template <detail::plain_value T>
+  HC_DETAIL_INLINE_FN T shuffle_up(const T& value, int distance, int width,
+                                   line here = line::of_call()) const {
+    const int start = segment_start("shuffle_up", width);
+    const unsigned source = static_cast<unsigned>(lane() - start) - static_cast<unsigned>(distance);
+    return shuffle(value, or_own(source, start, width), here);
+  }
+  template <detail::plain_value T>
+  HC_DETAIL_INLINE_FN T shuffle_down(const T& value, int distance, int width,
+                                     line here = line::of_call()) const {
+    const int start = segment_start("shuffle_down", width);
+    const unsigned source = static_cast<unsigned>(lane() - start) + static_cast<unsigned>(distance);
+    return shuffle(value, or_own(source, start, width), here);
+  }
+  template <detail::plain_value T>
+  HC_DETAIL_INLINE_FN T shuffle_xor(const T& value, int mask, int width, line here = line::of_call()) const {
+    const int end = segment_start("shuffle_xor", width) + width;
+    return shuffle(value, or_own(static_cast<unsigned>(lane() ^ mask), 0, end), here);
+  }
+  /// @}
+
  private:
-  HC_FN int or_own(unsigned source) const {
-    return source < static_cast<unsigned>(size()) ? static_cast<int>(source) : lane();
+  HC_FN int segment_start([[maybe_unused]] const char* operation, int width) const {
+#if !HC_DETAIL_DEVICE_PASS
+    detail::require_shuffle_width(operation, width);
+#endif
+    return lane() & -width;
+  }
+
+  /// The lane at `source` among the `count` lanes from `start`, or this one if there is none.
+  HC_FN int or_own(unsigned source, int start = 0, int count = size()) const {
+    return source < static_cast<unsigned>(count) ? start + static_cast<int>(source) : lane();
   }
 
   detail::group_member member_;

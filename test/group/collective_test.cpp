@@ -1,6 +1,7 @@
 // Wavefront operations and group algorithms.
 #include "support/test.hpp"
 
+#include <hc/bit.hpp>
 #include <hc/group_algorithm.hpp>
 
 #include <cstdint>
@@ -9,12 +10,6 @@
 namespace {
 
 int wavefront_size() { return hc::accelerator().info().wavefront_size; }
-
-HC_FN int count_bits(std::uint64_t bits) {
-  int count = 0;
-  for (; bits != 0; bits &= bits - 1) ++count;
-  return count;
-}
 
 HC_TEST(wavefront, compacts_a_tile_of_96_by_ballot_and_shuffle) {
   constexpr int count = 96 * 5;
@@ -25,11 +20,11 @@ HC_TEST(wavefront, compacts_a_tile_of_96_by_ballot_and_shuffle) {
     const hc::wavefront wave(t);
     const bool keeps = t.global[0] % 3 != 1;
     const std::uint64_t votes = wave.ballot(keeps);
-    if (wave.lane() == 0) kept_by[wave.id()] = count_bits(votes);
+    if (wave.lane() == 0) kept_by[wave.id()] = hc::popcount(votes);
     t.barrier.wait();
     int before = 0;
     for (int other = 0; wave.lane() == 0 && other < wave.id(); ++other) before += kept_by[other];
-    before = wave.shuffle(before, 0) + count_bits(votes & ((std::uint64_t{1} << wave.lane()) - 1));
+    before = wave.shuffle(before, 0) + hc::popcount(votes & ((std::uint64_t{1} << wave.lane()) - 1));
     if (keeps) out[t.tile_origin[0] + before] = t.global[0];
   }).get();
   for (int i = 0; i < count; ++i) {
@@ -96,12 +91,61 @@ HC_TEST(wavefront, leaves_out_lanes_that_returned_and_needs_no_other_wavefront) 
   hc::parallel_for_each(hc::extent<1>(100).tile(128), [=] HC_FN(hc::tiled_index<1> t) {
     const hc::wavefront wave(t);
     if (wave.lane() % 2 == 0) return;
-    for (int round = 0; round <= wave.id(); ++round) out[t.local[0]] += count_bits(wave.ballot(true));
+    for (int round = 0; round <= wave.id(); ++round) out[t.local[0]] += hc::popcount(wave.ballot(true));
   }).get();
   const int size = wavefront_size();
   for (int i = 1; i < 100; i += 2) {
     ASSERT_EQ(result[i], (i / size + 1) * (std::min(size, 100 - i / size * size) / 2)) << i;
   }
+}
+
+HC_GRID_LAUNCH(shuffle_in_segments, const hc::grid_launch_parm& lp, int width, int* seen) {
+  const hc::wavefront wave(lp);
+  const int me = lp.groupIdx[0];
+  const int values[] = {wave.shuffle(me, width + 1, width), wave.shuffle_up(me, 3, width),
+                        wave.shuffle_down(me, 3, width), wave.shuffle_xor(me, 9, width)};
+  for (int form = 0; form < 4; ++form) seen[4 * me + form] = values[form];
+}
+
+TEST(wavefront, a_width_keeps_shuffles_in_their_segment) {
+  const test::buffer<int> seen(std::size_t{4} * 128);
+  const hc::grid_launch_parm lp = {.gridDim = {128, 1, 1}, .groupDim = {128}};
+  for (int width = 1; width <= wavefront_size(); width *= 2) {
+    shuffle_in_segments(lp, width, seen.get()).get();
+    for (int me = 0; me < 128; ++me) {
+      const int start = me / width * width;
+      const int end = start + width;
+      const int* const forms = seen.get() + std::ptrdiff_t{4} * me;
+      ASSERT_EQ(std::tuple(forms[0], forms[1], forms[2], forms[3]),
+                std::tuple(start + 1 % width, me - 3 < start ? me : me - 3, me + 3 < end ? me + 3 : me,
+                           (me ^ 9) < end ? me ^ 9 : me))
+          << "lane " << me << " at width " << width;
+    }
+  }
+  if (hc::accelerator().info().is_gpu) return;
+  for (const int width : {0, -4, 24, 128}) {
+    EXPECT_ERROR(hc::runtime_exception, shuffle_in_segments(lp, width, seen.get()).get(),
+                 "shuffle: width " + std::to_string(width), "size of " + std::to_string(wavefront_size()));
+  }
+}
+
+HC_TEST(wavefront, a_barrier_orders_memory_and_needs_no_other_wavefront) {
+  const test::buffer<int> result(128);
+  int* const out = result.get();
+  hc::parallel_for_each(hc::extent<1>(128).tile(128), [=] HC_FN(hc::tiled_index<1> t) {
+    tile_static int cells[128];
+    const hc::wavefront wave(t);
+    int value = t.local[0];
+    for (int round = 0; round <= wave.id(); ++round) {
+      cells[t.local[0]] = value;
+      wave.barrier();
+      value = cells[t.local[0] - wave.lane() + (wave.lane() + 1) % hc::wavefront::size()];
+      wave.barrier();
+    }
+    out[t.local[0]] = value;
+  }).get();
+  const int size = wavefront_size();
+  for (int i = 0; i < 128; ++i) ASSERT_EQ(result[i], i / size * size + (i + i / size + 1) % size) << i;
 }
 
 /// A run of positions. Joining is associative, and any other order than the right one leaves a gap.

@@ -52,6 +52,17 @@ void shuffle_for_a_barrier(const view& data) {
   });
 }
 
+void one_wavefront_barrier_of_two(const view& data) {
+  hc::parallel_for_each(data.extent.tile(size), [=](hc::tiled_index<1> t) {
+    tile_static int cells[size];
+    for (int round = 0; round < 2; ++round) {
+      cells[t.local[0]] = round;  // one_wavefront_barrier_of_two
+      hc::wavefront(t).barrier();
+      data[t] += cells[t.local[0] ^ 1];  // one_wavefront_barrier_of_two
+    }
+  });
+}
+
 void between_groups(const view& data) {
   hc::parallel_for_each(data.extent.tile(size), [=](hc::tiled_index<1> t) {
     data[t] = 1;  // between_groups
@@ -80,7 +91,10 @@ void correct(const view& data) {
       t.barrier.wait();
       data[t] =
           cells[t.local[0] ^ 1] + hc::wavefront(t).shuffle_xor(t.group_memory<int>()[t.local[0] ^ 2], 1);
-      shared[t.global[0]] = hc::group_reduce<size>(t, 1);
+      hc::wavefront(t).barrier();
+      cells[t.local[0]] = 1;
+      hc::wavefront(t).barrier();
+      shared[t.global[0]] = hc::group_reduce<size>(t, cells[t.local[0] ^ 3]);
     });
     hc::parallel_for_each_group(other, data.extent.tile<size>(), [=](hc::group<size> g) {
       tile_static int sum;
@@ -105,6 +119,7 @@ int main(int argc, char** argv) try {
       {"one_barrier_of_two", one_barrier_of_two},
       {"within_a_phase", within_a_phase},
       {"shuffle_for_a_barrier", shuffle_for_a_barrier},
+      {"one_wavefront_barrier_of_two", one_wavefront_barrier_of_two},
       {"between_groups", between_groups},
       {"untiled_sum", untiled_sum},
       {"correct", correct}};

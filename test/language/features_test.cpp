@@ -1,6 +1,10 @@
 // The parts of C++ that kernels may use, though C++ AMP forbade them.
 #include "support/test.hpp"
 
+#include <hc/bit.hpp>
+
+#include <array>
+#include <bit>
 #include <cstdint>
 
 namespace test {
@@ -17,7 +21,7 @@ struct in_kernel {
 
   static numbers of(const numbers& inputs) {
     const buffer<std::int64_t> memory(inputs.size());
-    std::copy(inputs.begin(), inputs.end(), memory.get());
+    std::ranges::copy(inputs, memory.get());
     hc::parallel_for_each(new_queue(), hc::extent<1>(inputs.size()), in_kernel{memory.get()}).get();
     return memory.values();
   }
@@ -148,6 +152,72 @@ HC_TEST(language, misaligned_bytes) {
     __builtin_memcpy(bytes + i[0] * stride, &word, sizeof word);
   }).get();
   for (std::size_t i = 0; i < n * stride; ++i) EXPECT_EQ(bytes[i], i % stride == 8 ? 0 : 255) << i;
+}
+
+struct stencil_point {
+  int offset;
+  double weight;
+};
+
+HC_CONSTANT int primes[] = {2, 3, 5, 7, 11};
+HC_CONSTANT stencil_point stencil[2][2] = {{{-1, 0.5}, {1, 1.5}}, {{-2, 2.5}, {2, 3.5}}};
+
+HC_CONSTANT auto squares = [] {
+  std::array<std::int64_t, 200> table = {};
+  std::int64_t n = 0;
+  for (std::int64_t& square : table) {
+    square = n * n;
+    ++n;
+  }
+  return table;
+}();
+static_assert(primes[2] == 5 && squares[9] == 81);
+
+constexpr int prime_through_a_pointer(std::int64_t n) { return *(&primes[0] + n % 5); }
+
+HC_FN std::int64_t look_up(std::int64_t n) {
+  const stencil_point& point = stencil[n % 2][n / 2 % 2];
+  return squares[static_cast<std::size_t>(n)] + prime_through_a_pointer(n) +
+         static_cast<std::int64_t>(1000 * point.offset * point.weight);
+}
+
+TEST(language, constant_tables_serve_kernels_and_the_host) {
+  EXPECT_EQ(in_kernel<look_up>::of({0, 3, 198}), (numbers{2 - 500, 9 + 7 + 7000, 198 * 198 + 7 + 1500}));
+  EXPECT_EQ(look_up(3), 9 + 7 + 7000);
+}
+
+template <class Word>
+HC_FN std::int64_t counts_of_bits(std::int64_t bits) {
+  const auto word = static_cast<Word>(bits);
+  return hc::popcount(word) * 10000 + hc::countl_zero(word) * 100 + hc::countr_zero(word);
+}
+
+template <class Word>
+HC_FN std::int64_t reversed_bits(std::int64_t bits) {
+  return static_cast<std::int64_t>(hc::bit_reverse(static_cast<Word>(bits)));
+}
+
+template <class Word>
+void check_bit_functions() {
+  const numbers inputs = {0, 1, -1, 0x58, 0x8000, 0x12345600, INT64_MIN, 0x0123'4567'0000'0000};
+  numbers counts;
+  numbers reversed;
+  for (const std::int64_t bits : inputs) {
+    const auto word = static_cast<Word>(bits);
+    counts.push_back(std::popcount(word) * 10000 + std::countl_zero(word) * 100 + std::countr_zero(word));
+    std::uint64_t mirrored = 0;
+    for (std::size_t bit = 0; bit < 8 * sizeof(Word); ++bit)
+      mirrored = mirrored << 1 | (std::uint64_t{word} >> bit & 1);
+    reversed.push_back(static_cast<std::int64_t>(mirrored));
+  }
+  EXPECT_EQ(in_kernel<counts_of_bits<Word>>::of(inputs), counts);
+  EXPECT_EQ(in_kernel<reversed_bits<Word>>::of(inputs), reversed);
+}
+
+TEST(language, bit_counting_matches_the_standard) {
+  check_bit_functions<std::uint8_t>();
+  check_bit_functions<std::uint32_t>();
+  check_bit_functions<unsigned long long>();
 }
 
 }  // namespace

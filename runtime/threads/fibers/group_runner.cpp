@@ -234,6 +234,19 @@ lane_exchange group_runner::exchange(std::uint64_t word, int source_lane, source
   return item.received;
 }
 
+void group_runner::wait_for_wavefront(source_line line) {
+  if (plan_->race_contexts == nullptr) {
+    exchange(0, 0, line);
+    return;
+  }
+  char& arrivals = wavefront_arrivals_[(*turn_)->position / plan_->wavefront_size];
+  __tsan_release(&arrivals);
+  exchange(0, 0, line);
+  __tsan_acquire(&arrivals);
+  // A lane that ran on to its next barrier now would pass its later writes to those that have yet to acquire.
+  exchange(0, 0, line);
+}
+
 void group_runner::fail(std::exception_ptr error) noexcept {
   if (error_) return;
   error_ = std::move(error);
@@ -339,6 +352,11 @@ lane_exchange exchange_on_host(loop_link* loop, int position, std::uint64_t word
   group_runner* const runner = running_scope("a wavefront operation").runner_for(loop, position);
   if (runner != nullptr) return runner->exchange(word, source_lane, line);
   return {source_lane == 0 ? word : missing_word, word != 0 ? 1U : 0U};
+}
+
+void wait_for_wavefront_on_host(loop_link* loop, int position, source_line line) {
+  group_runner* const runner = running_scope("a wavefront operation").runner_for(loop, position);
+  if (runner != nullptr) runner->wait_for_wavefront(line);
 }
 
 }  // namespace hc::detail

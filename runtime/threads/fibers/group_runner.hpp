@@ -27,9 +27,10 @@ class group_runner {
   /// The same for a group whose items before `position` have returned. The caller is the item at `position`.
   void begin_as_item(const group_plan& plan, const triple& group, int position);
 
-  /// These two are for the running item, and throw to unwind it after another's failure.
+  /// These three are for the running item, and throw to unwind it after another's failure.
   resumption wait(source_line line);
   lane_exchange exchange(std::uint64_t word, int source_lane, source_line line);
+  void wait_for_wavefront(source_line line);
 
   /// Unwinds the items that have started, and drops the others. The first error is kept.
   void fail(std::exception_ptr error) noexcept;
@@ -100,8 +101,9 @@ class group_runner {
   group_item caller_;
   group_item* departed_ = nullptr;  ///< For AddressSanitizer.
   void* thread_race_context_ = nullptr;
-  char arrivals_ = 0;  ///< ThreadSanitizer orders by the addresses of these two.
+  char arrivals_ = 0;  ///< ThreadSanitizer orders by the addresses of these three.
   char departures_ = 0;
+  char wavefront_arrivals_[largest_group_size / 32] = {};
 
   const std::size_t stack_bytes_;
   bool has_failed_to_grow_ = false;

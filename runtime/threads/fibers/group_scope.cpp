@@ -10,6 +10,7 @@
 #include <hc/group_memory.hpp>
 
 #include <algorithm>
+#include <bit>
 
 namespace hc::detail {
 
@@ -77,6 +78,13 @@ std::byte* group_scope::memory() {
 void* group_memory_on_host() { return running_scope("dynamic group memory").memory(); }
 
 int wavefront_size_on_host() { return running_scope("a wavefront").plan().wavefront_size; }
+
+void require_shuffle_width(const char* operation, int width) {
+  const int size = wavefront_size_on_host();
+  if (width > 0 && width <= size && std::has_single_bit(static_cast<unsigned>(width))) return;
+  throw kernel_violation(
+      text(operation, ": width ", width, " is not a power of two up to the wavefront's size of ", size));
+}
 
 void require_whole_groups(const char* operation, int x, int y, int z) {
   const launch_shape& shape = *running_scope(operation).plan().shape;

@@ -43,6 +43,12 @@ HC_API lane_exchange exchange_on_host(loop_link* loop, int position, std::uint64
                                       source_line line);
 HC_API int wavefront_size_on_host();
 
+/// Lets the other lanes of the wavefront run up to its barrier.
+HC_API void wait_for_wavefront_on_host(loop_link* loop, int position, source_line line);
+
+/// Throws unless it is a power of two up to the size of a wavefront.
+HC_API void require_shuffle_width(const char* operation, int width);
+
 /// Slowest first, from the first N of a grid's dimensions.
 template <class Result, class Integer>
 HC_FN constexpr Result reversed(const Integer (&values)[3]) {

@@ -1,4 +1,4 @@
-// How the lanes of a wavefront vote and exchange words on each back end.
+// How the lanes of a wavefront vote, exchange words and wait on each back end.
 #pragma once
 
 #include <hc/detail/abi/group_member.hpp>
@@ -40,6 +40,20 @@ HC_DETAIL_INLINE_FN inline word shuffle([[maybe_unused]] const group_member& mem
   return __shfl(value, source);
 #else
   return __shfl_sync(~0U, value, source);
+#endif
+}
+
+HC_DETAIL_INLINE_FN inline void barrier([[maybe_unused]] const group_member& member,
+                                        [[maybe_unused]] source_line here) {
+#if !HC_DETAIL_DEVICE_PASS
+  wait_for_wavefront_on_host(member.loop, member.position, here);
+#elif defined(__HIP__)
+  // The lanes run in lockstep, so only the compiler has to keep their accesses in order.
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#else
+  __syncwarp();
 #endif
 }
 
