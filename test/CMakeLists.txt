@@ -27,6 +27,7 @@ set(kernel_sources
   launch/huge_grid_test.cpp
   launch/launch_bounds_test.cpp
   launch/parallel_for_each_test.cpp
+  launch/scatter_and_scratch_test.cpp
   present/article_test.cpp
   present/shape_test.cpp
   group/atomic_test.cpp

@@ -65,6 +65,10 @@ class HC_API accelerator : public detail::hcc_accelerator {
   /// A snapshot. The difference between two is what the work between them moved.
   transfer_counts transfers() const noexcept;
 
+  /// How much of `info().memory_bytes` is free now, for all processes. What hc's pool caches is not free. On
+  /// `cpu` and `host` it is the system's estimate of the memory that is available without swapping.
+  std::size_t free_memory_bytes() const;
+
   /// The queue that launches use when they name none. All threads share it.
   accelerator_view get_default_view() const;
 

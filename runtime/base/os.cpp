@@ -130,4 +130,14 @@ std::size_t physical_memory_bytes() {
   return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 }
 
+std::size_t available_memory_bytes() {
+  std::ifstream facts("/proc/meminfo");
+  std::size_t kilobytes = 0;
+  for (std::string name, unit; facts >> name >> kilobytes; std::getline(facts, unit)) {
+    if (name == "MemAvailable:") return kilobytes * 1024;
+  }
+  return static_cast<std::size_t>(sysconf(_SC_AVPHYS_PAGES)) *
+         static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
 }  // namespace hc::detail

@@ -42,4 +42,8 @@ std::optional<int> cgroup_core_limit(const std::filesystem::path& membership,
 
 std::size_t physical_memory_bytes();
 
+/// What programs could still allocate without swapping: the free pages, and caches that the system would
+/// drop.
+std::size_t available_memory_bytes();
+
 }  // namespace hc::detail

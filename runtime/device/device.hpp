@@ -147,6 +147,9 @@ class device {
   virtual void pin(void* /*start*/, std::size_t /*bytes*/) {}
   virtual void unpin(void* /*start*/) noexcept {}
 
+  /// How much of `info().memory_bytes` nobody has allocated.
+  virtual std::size_t free_memory_bytes() = 0;
+
   struct {
     atomic<std::uint64_t> bytes_to_device = 0;
     atomic<std::uint64_t> bytes_to_host = 0;

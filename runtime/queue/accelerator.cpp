@@ -4,6 +4,7 @@
 #include "queue/registry.hpp"
 
 #include <hc/accelerator.hpp>
+#include <hc/detail/abi/cpu_worker.hpp>
 #include <hc/exception.hpp>
 
 namespace hc {
@@ -55,6 +56,11 @@ transfer_counts accelerator::transfers() const noexcept {
   return {counts.bytes_to_device, counts.bytes_to_host, counts.copies, counts.prefetches};
 }
 
+std::size_t accelerator::free_memory_bytes() const {
+  detail::refuse_if_locked_out("free_memory_bytes");
+  return device_->free_memory_bytes();
+}
+
 accelerator_view accelerator::get_default_view() const {
   return access::adopt(*detail::ref(&detail::default_queue(*device_)).detach());
 }
@@ -77,6 +83,11 @@ accelerator_view accelerator::adopt_view(void* native_stream, const view_options
   auto& adopted = *new detail::queue(*device_, device_->adopt_stream(native_stream), checked(options));
   adopted.expect_foreign_work();
   return access::adopt(adopted);
+}
+
+detail::item_runners detail::item_runners_of(const accelerator& target) noexcept {
+  const device_capabilities& able = access::device_of(target).capabilities();
+  return {able.works_in_host_memory ? target.info().compute_units : 0, able.checks_kernels};
 }
 
 }  // namespace hc

@@ -34,6 +34,20 @@ HC_TEST(allocate, gives_aligned_memory_that_kernels_reach) {
   EXPECT_NO_THROW(hc::deallocate(nullptr));
 }
 
+TEST(allocate, lowers_the_free_memory_of_the_accelerator) {
+  const hc::accelerator device;
+  hc::memory_pool(device).trim();
+  const std::size_t before = device.free_memory_bytes();
+  EXPECT_GT(before, 0U);
+  EXPECT_LE(before, device.info().memory_bytes);
+  // Other processes change the figure of a CPU and of a GPU at any time.
+  if (!device.name().starts_with("checked")) return;
+  constexpr std::size_t bytes = std::size_t{1} << 20;
+  const char* const block = hc::allocate<char>(bytes, hc::memory::device, device);
+  EXPECT_LE(device.free_memory_bytes(), device.info().memory_bytes - bytes);
+  hc::deallocate(block);
+}
+
 // Peer bugs: a huge size wrapped to zero, and a handled out-of-memory error resurfaced on a later call.
 HC_TEST(allocate, refuses_what_cannot_be_met_and_the_next_call_works) {
   for (const hc::memory kind : kinds) {

@@ -79,6 +79,8 @@ class checked_device final : public device {
     if (kind == memory::device) used_bytes_ -= bytes;
   }
 
+  std::size_t free_memory_bytes() override { return info().memory_bytes - used_bytes_.load(); }
+
   void advise(const void* start, std::size_t /*bytes*/, memory /*kind*/, advice use) override {
     residency::instance().advise(start, use);
   }

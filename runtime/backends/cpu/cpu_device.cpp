@@ -36,6 +36,8 @@ class cpu_device final : public device {
     std::free(allocation);
   }
 
+  std::size_t free_memory_bytes() override { return available_memory_bytes(); }
+
   void advise(const void* start, std::size_t bytes, memory /*kind*/, advice use) override {
     if (use == advice::huge_pages) advise_pages(start, bytes, MADV_HUGEPAGE);
   }

@@ -3,7 +3,20 @@
 #include "base/user_code.hpp"
 #include "threads/idle_poller.hpp"
 
+#include <hc/detail/abi/cpu_worker.hpp>
+
 #include <mutex>
+
+namespace hc::detail {
+namespace {
+
+constinit thread_local int running_slot = no_cpu_worker;
+
+}  // namespace
+
+int cpu_worker() noexcept { return running_slot; }
+
+}  // namespace hc::detail
 
 namespace hc::detail::cpu {
 
@@ -98,7 +111,7 @@ bool cpu_stream::take_part(int slot, std::optional<std::uint64_t> up_to) noexcep
       if (done == 0) running.emplace(running_->mode());
       if (done == 0 && running_->is_timed()) began = now();
       user_code_scope::pause_if_stopped();
-      run_claimed(*claimed);
+      run_claimed(slot, *claimed);
       done += claimed->last - claimed->first;
     }
   }
@@ -112,13 +125,15 @@ bool cpu_stream::take_part(int slot, std::optional<std::uint64_t> up_to) noexcep
   return true;
 }
 
-void cpu_stream::run_claimed(piece_share::range pieces) noexcept {
+void cpu_stream::run_claimed(int slot, piece_share::range pieces) noexcept {
   if (has_failed_.load(std::memory_order_relaxed)) return;
+  running_slot = slot;
   try {
     run_pieces(running_->task(), parts_, pieces.first, pieces.last);
   } catch (...) {
     if (!has_failed_.exchange(true, std::memory_order_relaxed)) failure_ = std::current_exception();
   }
+  running_slot = no_cpu_worker;
 }
 
 void cpu_stream::finish_running() noexcept {

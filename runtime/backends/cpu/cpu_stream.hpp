@@ -43,7 +43,7 @@ class cpu_stream final : public stream, private supervised, private listener {
   void notified() noexcept override;
 
   bool take_part(int slot, std::optional<std::uint64_t> up_to) noexcept;
-  void run_claimed(piece_share::range pieces) noexcept;
+  void run_claimed(int slot, piece_share::range pieces) noexcept;
   void finish_running() noexcept;
 
   task* occupy_slot(slot_task& request) noexcept;

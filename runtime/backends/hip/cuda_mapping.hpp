@@ -74,6 +74,7 @@ inline constexpr auto& hipMemcpy3DAsync = cudaMemcpy3DAsync;
 inline constexpr auto& hipMemcpyPeerAsync = cudaMemcpyPeerAsync;
 inline constexpr auto& hipHostRegister = cudaHostRegister;
 inline constexpr auto& hipHostUnregister = cudaHostUnregister;
+inline constexpr auto& hipMemGetInfo = cudaMemGetInfo;
 inline constexpr auto& hipMemsetAsync = cudaMemsetAsync;
 inline constexpr auto& hipPointerGetAttributes = cudaPointerGetAttributes;
 

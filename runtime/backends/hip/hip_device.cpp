@@ -238,6 +238,15 @@ std::size_t hip_device::measure_scratch(const char* name, const gpu_routine_code
   });
 }
 
+std::size_t hip_device::free_memory_bytes() {
+  return on_device("free_memory_bytes", [] {
+    std::size_t unused = 0;
+    std::size_t total = 0;
+    check(hipMemGetInfo(&unused, &total), "hipMemGetInfo");
+    return unused;
+  });
+}
+
 void* hip_device::allocate(std::size_t bytes, memory kind) {
   // Managed memory is granted lazily: a size that could never be backed would fail at some later touch.
   if (kind == memory::shared && bytes > physical_memory_bytes() + info().memory_bytes) return nullptr;

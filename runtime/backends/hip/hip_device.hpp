@@ -33,6 +33,7 @@ class hip_device final : public device {
   bool open_memory_of(device& owner) override;
   bool reaches(const void* pointer) override;
   std::size_t measure_scratch(const char* name, const gpu_routine_code& code, const void* body) override;
+  std::size_t free_memory_bytes() override;
   void* allocate(std::size_t bytes, memory kind) override;
   void free(void* allocation, std::size_t bytes, memory kind) noexcept override;
   void advise(const void* start, std::size_t bytes, memory kind, advice use) override;

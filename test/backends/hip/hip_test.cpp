@@ -105,6 +105,14 @@ TEST(hip, an_adopted_stream_orders_foreign_work_and_stays_the_users) {
   EXPECT_EQ(hipStreamDestroy(stream), hipSuccess);
 }
 
+TEST(hip, free_memory_is_that_of_the_gpu_that_is_asked) {
+  constexpr std::size_t bytes = std::size_t{64} << 20;
+  const hc::accelerator second("hip:1");
+  const char* const block = hc::allocate<char>(bytes, hc::memory::device, second);
+  EXPECT_LE(second.free_memory_bytes(), stand_in::device_memory_bytes - bytes);
+  hc::deallocate(block);
+}
+
 TEST(hip, leaves_the_current_device_and_the_last_error_alone) {
   ASSERT_EQ(hipSetDevice(1), hipSuccess);
   const hc::accelerator first("hip:0");

@@ -125,6 +125,14 @@ hipError_t set_words(const api_call& call, void* to, Word value, std::size_t cou
 
 using stand_in::api_call;
 
+hipError_t hipMemGetInfo(std::size_t* unused, std::size_t* total) {
+  return api_call(__func__).perform([&] {
+    *total = stand_in::device_memory_bytes;
+    *unused = *total - stand_in::driver().device_bytes_used[stand_in::current_device];
+    return hipSuccess;
+  });
+}
+
 hipError_t hipMalloc(void** block, std::size_t bytes) {
   return api_call(__func__).perform([&] { return stand_in::allocate(block, bytes, hipMemoryTypeDevice); });
 }

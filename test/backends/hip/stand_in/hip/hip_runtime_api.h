@@ -137,6 +137,7 @@ hipError_t hipEventQuery(hipEvent_t event);
 hipError_t hipEventSynchronize(hipEvent_t event);
 hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t from, hipEvent_t to);
 
+hipError_t hipMemGetInfo(std::size_t* unused, std::size_t* total);
 hipError_t hipMalloc(void** block, std::size_t bytes);
 hipError_t hipMallocManaged(void** block, std::size_t bytes, unsigned flags);
 hipError_t hipHostMalloc(void** block, std::size_t bytes, unsigned flags);
