@@ -3,12 +3,7 @@
 
 #include <hc/detail/platform.hpp>
 
-/// @def HC_CONSTANT
 /// Takes the place of `constexpr` on a variable at namespace scope, so that kernels can index it and take its
 /// address under every compiler: `HC_CONSTANT float weights[] = {0.25F, 0.5F, 0.25F};`. Each file, and each
 /// GPU, has a copy of its own.
-#if defined(__CUDA_ARCH__)
-#define HC_CONSTANT [[maybe_unused]] __device__ constexpr
-#else
-#define HC_CONSTANT [[maybe_unused]] constexpr
-#endif
+#define HC_CONSTANT [[maybe_unused]] HC_DETAIL_GPU_VARIABLE constexpr

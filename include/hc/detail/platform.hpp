@@ -73,6 +73,14 @@
 #define HC_DETAIL_UNREACHABLE_FOR_GCC() static_cast<void>(0)
 #endif
 
+// nvcc gives a GPU only the variables that are marked, and the host cannot read those. So they are marked in
+// the device pass alone.
+#if defined(__CUDA_ARCH__)
+#define HC_DETAIL_GPU_VARIABLE __device__
+#else
+#define HC_DETAIL_GPU_VARIABLE
+#endif
+
 #define HC_API __attribute__((visibility("default")))
 
 // These mark the functions that share a std::vector or a std::string with libhc. A flag that changes the
