@@ -35,7 +35,13 @@ function(hc_kernel_sources target)
   set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
                "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-max-version-for-alias-checks=1000>")
 
-  if(NOT vendor STREQUAL "none")
+  if(vendor STREQUAL "none")
+    # Clang sizes a function before its views' checks fold away, so it would inline far less than with pointers. The
+    # second limit is for calls in a nest of four loops or more, as the calls of a kernel are.
+    set(limits -mllvm -inline-threshold=2000 -mllvm -locally-hot-callsite-threshold=50000 -mllvm -hot-callsite-rel-freq=40000)
+    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
+                 "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<NOT:$<CONFIG:Debug,MinSizeRel>>>:${limits}>")
+  else()
     _hc_compile_for_gpu(${target} ${vendor} "${keywords}" ${sources})
   endif()
 endfunction()

@@ -67,6 +67,9 @@ class array_view : public detail::view_base<T, N, Layout> {
   using layout_type = Layout;                       ///< One of `hc::layout`.
   using mapping_type = layout::mapping<Layout, N>;  ///< An extent converts to it.
 
+  /// Has no elements and no storage, so a subscript throws. Assign another view to it.
+  HC_FN array_view() : base(domain(), {}, {.record = detail::view_link::bare_and_checked}) {}
+
   /// Over host data, which must outlive every view of it. A container that is too short throws.
   template <detail::view_source<T> Source>
   HC_FN array_view(const mapping_type& shape, Source&& source) : base(shape, base::link_to(shape, source)) {}
@@ -112,6 +115,9 @@ class array_view : public detail::view_base<T, N, Layout> {
 
   /// The member `extent`.
   HC_FN domain get_extent() const { return this->extent; }
+
+  /// The number of elements.
+  HC_FN std::size_t size() const { return this->extent.size(); }
 
   /// The extent with the strides.
   HC_FN mapping_type mapping() const {

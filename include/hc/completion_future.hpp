@@ -3,6 +3,7 @@
 
 #include <hc/detail/abi/continuation.hpp>
 #include <hc/detail/kernel/kernel_concepts.hpp>
+#include <hc/detail/kernel/misuse.hpp>
 #include <hc/detail/platform.hpp>
 #include <hc/hcc_options.hpp>
 #include <hc/label.hpp>
@@ -113,9 +114,23 @@ class HC_API completion_future {
   }
 
   /// `parallel_for_each` behind this future. Defined in `<hc/parallel_for_each.hpp>`.
-  template <detail::any_extent Domain, detail::kernel_over<Domain> Kernel, class Target = detail::code_target>
+  template <detail::launch_domain Domain, detail::kernel_over<Domain> Kernel,
+            class Target = detail::code_target>
   completion_future then(const accelerator_view& queue, const Domain& domain, Kernel kernel,
                          label name = HC_DETAIL_CALL_SITE) const;
+
+  // clang-format off
+  /// @cond
+  template <class... Arguments> requires detail::misused<detail::misuse::not_copyable, Arguments...>
+  completion_future then(Arguments&&...) const HC_DETAIL_WRONG("A kernel is copied, so capture a pointer or a view in place of what cannot be.");
+  template <class... Arguments> requires detail::misused<detail::misuse::changes_itself, Arguments...>
+  completion_future then(Arguments&&...) const HC_DETAIL_WRONG("A kernel is called as const, so remove mutable from the lambda, or make operator() const.");
+  template <class... Arguments> requires detail::misused<detail::misuse::untiled_parameters, Arguments...>
+  completion_future then(Arguments&&...) const HC_DETAIL_WRONG("Over a domain of rank N, a kernel takes (hc::index<N> i), or N integers as in (int j, int i).");
+  template <class... Arguments> requires detail::misused<detail::misuse::tiled_parameter, Arguments...>
+  completion_future then(Arguments&&...) const HC_DETAIL_WRONG("Over a tiled extent of rank N, a kernel takes (hc::tiled_index<N> t).");
+  /// @endcond
+  // clang-format on
 
   /// `parallel_for_each_group` behind this future. Defined in `<hc/parallel_for_each_group.hpp>`.
   template <int... Sizes, detail::kernel_of<group<Sizes...>> Kernel, class Target = detail::code_target>

@@ -8,6 +8,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace hc {
 namespace layout {
@@ -55,13 +56,20 @@ struct stride_list {
   std::int64_t values[std::size_t{N}] = {};
 };
 
+/// Not a loop, because an array that is subscripted by a variable cannot be kept in registers.
+template <int Unit, int N, int... D>
+HC_DETAIL_INLINE_FN constexpr std::int64_t sum_of_steps(const stride_list<N>& strides,
+                                                        const index<N>& position,
+                                                        std::integer_sequence<int, D...> /*dimensions*/) {
+  return (... + (D == Unit ? position[D] : position[D] * strides.values[D]));
+}
+
 template <class Layout, int N>
-HC_FN constexpr std::int64_t offset_in(const stride_list<N>& strides, const index<N>& position) {
+HC_DETAIL_INLINE_FN constexpr std::int64_t offset_in(const stride_list<N>& strides,
+                                                     const index<N>& position) {
   if constexpr (strided_layout<Layout>) {
-    std::int64_t offset = 0;
-    for (int d = 0; d < N; ++d)
-      offset += d == unit_dimension<Layout, N> ? position[d] : position[d] * strides.values[d];
-    return offset;
+    return detail::sum_of_steps<unit_dimension<Layout, N>>(strides, position,
+                                                           std::make_integer_sequence<int, N>());
   } else {
     constexpr std::int64_t rows = Layout::rows;
     constexpr std::int64_t columns = Layout::columns;

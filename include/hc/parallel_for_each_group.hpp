@@ -20,12 +20,12 @@ struct group_body : extent_body<sizeof...(Sizes), Kernel> {
   static constexpr bool has_groups = true;
   static constexpr int launch_bound = launch_bound_of_tile<Sizes...>;
 
-  HC_FN void operator()(const launch_shape& shape, const work_item& item) const {
+  HC_FN HC_DETAIL_INLINE_CALLS void operator()(const launch_shape& shape, const work_item& item) const {
     auto items = group_access::make<group<Sizes...>>(shape, item);
     this->kernel(items);
   }
 
-  void run_whole_groups(const item_box& box) const {
+  HC_DETAIL_INLINE_CALLS void run_whole_groups(const item_box& box) const {
     using position = index<sizeof...(Sizes)>;
     int first[3] = {0, 0, 0};
     int last[3] = {1, 1, 1};
@@ -84,6 +84,15 @@ completion_future parallel_for_each_group(const static_tiled_extent<Sizes...>& d
                                           label name = HC_DETAIL_CALL_SITE) {
   return detail::for_each_group_after({}, nullptr, domain, kernel, name);
 }
+
+// clang-format off
+/// @cond
+template <int... Sizes, class Kernel> requires(!detail::kernel_of<Kernel, group<Sizes...>>)
+completion_future parallel_for_each_group(const accelerator_view&, const static_tiled_extent<Sizes...>&, Kernel, label = "") HC_DETAIL_WRONG("Over tile<A, B>(), a kernel of the phase form takes (hc::group<A, B>& g), and is not mutable.");
+template <int... Sizes, class Kernel> requires(!detail::kernel_of<Kernel, group<Sizes...>>)
+completion_future parallel_for_each_group(const static_tiled_extent<Sizes...>&, Kernel, label = "") HC_DETAIL_WRONG("Over tile<A, B>(), a kernel of the phase form takes (hc::group<A, B>& g), and is not mutable.");
+/// @endcond
+// clang-format on
 
 }  // namespace HC_DETAIL_TARGET
 

@@ -60,11 +60,28 @@ kernel_info query(const grid_kernel<Signature>& kernel, const accelerator& targe
 inline namespace HC_DETAIL_TARGET {
 
 /// The same for a kernel of `parallel_for_each`, with the group that a launch over `domain` gets.
-template <int N, detail::kernel_of<index<N>> Kernel>
+template <int N, detail::function_of_position<N> Kernel>
 kernel_info query(const Kernel& /*kernel*/, extent<N> domain, const accelerator& target = {},
                   label name = HC_DETAIL_CALL_SITE) {
   return detail::query_extent(detail::code_of<detail::untiled_body<N, Kernel>>(), {&domain[0], N}, target,
                               name);
+}
+
+/// The same over a range.
+template <int N, detail::function_of_position<N> Kernel>
+kernel_info query(const Kernel& /*kernel*/, const index_range<N>& domain, const accelerator& target = {},
+                  label name = HC_DETAIL_CALL_SITE) {
+  extent<N> lengths = domain.extent();
+  return detail::query_extent(detail::code_of<detail::range_body<N, Kernel>>(), {&lengths[0], N}, target,
+                              name);
+}
+
+/// The same over a count.
+template <detail::integer_like Count, detail::kernel_over<Count> Kernel>
+kernel_info query(const Kernel& /*kernel*/, Count count, const accelerator& target = {},
+                  label name = HC_DETAIL_CALL_SITE) {
+  extent<1> domain(count);
+  return detail::query_extent(detail::code_of<detail::counted_body<Kernel>>(), {&domain[0], 1}, target, name);
 }
 
 /// The same over tiles, with their dynamic group memory.

@@ -28,7 +28,8 @@ void locked_record::start_new_epoch() noexcept {
 storage& storage::of(const view_link& link, const char* operation) {
   refuse_inside_kernel(operation);
   if (!link.is_tracked())
-    throw runtime_exception(text(operation, " of a moved-from array, or of a view made in a kernel"));
+    throw runtime_exception(text(
+        operation, " of a moved-from array, of a default-constructed view, or of a view made in a kernel"));
   return of(link.record);
 }
 

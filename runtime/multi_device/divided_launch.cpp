@@ -27,9 +27,9 @@ class part_scope {
   row_range rows_of(int rows, row_rule rule) noexcept {
     has_met_rows_per_group = has_met_rows_per_group || rule.is_per_group;
     const std::int64_t items = rule.is_per_group ? group_ : 1;
-    const std::int64_t end = std::min<std::int64_t>((last_ - 1) / items + 1, rows);
+    const std::int64_t end = (last_ - 1) / items + 1;
     const auto first = static_cast<int>(std::clamp<std::int64_t>(first_ / items - rule.halo, 0, rows));
-    return {first, static_cast<int>(std::min<std::int64_t>(end + rule.halo, rows)) - first};
+    return {first, static_cast<int>(std::clamp<std::int64_t>(end + rule.halo, first, rows)) - first};
   }
 
   static inline constinit thread_local part_scope* current = nullptr;
@@ -69,11 +69,12 @@ void check_before_any_part(const queue_set& set, const command_request& request,
 
 class division_among_queues final : public division {
  public:
-  division_among_queues(const queue_set& queues, int dimension, std::int64_t items_per_row)
+  division_among_queues(const queue_set& queues, int dimension, std::int64_t items_per_row, int first_row)
       : division(queue_of(queues.queues().front())),
         set_(queues),
         dimension_(dimension),
-        items_per_row_(items_per_row) {}
+        items_per_row_(items_per_row),
+        first_row_(first_row) {}
 
   completion_future submit_parts(command_request request) const override {
     const completion_future& after = queue_set_access::after(set_);
@@ -86,7 +87,7 @@ class division_among_queues final : public division {
     const std::int64_t rows = launch->shape.grid[dimension_] / items_per_row_;
     std::vector<completion_future> parts;
     for (const work_share& share : shares_of(set_, rows, group)) {
-      const part_scope narrowed(share.first, share.last, group);
+      const part_scope narrowed(first_row_ + share.first, first_row_ + share.last, group);
       launch->part = {dimension_, share.first * items_per_row_, share.last * items_per_row_};
       // This leaves the kernel intact for the next part: it is moved only if it is trivially copyable.
       parts.push_back(submit(queue_of(share.queue), after, request));
@@ -98,15 +99,22 @@ class division_among_queues final : public division {
   const queue_set& set_;
   const int dimension_;
   const std::int64_t items_per_row_;
+  const int first_row_;
 };
 
 }  // namespace
 
 completion_future divide_launch(const queue_set& queues, int grid_dimension, std::int64_t items_per_row) {
+  return divide_launch(queues, grid_dimension, items_per_row, 0);
+}
+
+completion_future divide_launch(const queue_set& queues, int grid_dimension, std::int64_t items_per_row,
+                                int first_row) {
   if (grid_dimension < 0 || grid_dimension > 2)
     throw invalid_compute_domain(text("launch_along: dimension ", grid_dimension, " is not 0, 1 or 2"));
   if (queues.queues().empty()) throw runtime_exception("queue_set: it has been moved from");
-  const auto created = ref<node>::adopt(new division_among_queues(queues, grid_dimension, items_per_row));
+  const auto created =
+      ref<node>::adopt(new division_among_queues(queues, grid_dimension, items_per_row, first_row));
   return access::adopt(*created);
 }
 

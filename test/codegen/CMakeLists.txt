@@ -20,6 +20,7 @@ foreach(compiler ${compilers})
   get_filename_component(name ${compiler} NAME)
   add_test(NAME codegen.differential.${name}
            COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/differential.py $<TARGET_FILE_DIR:hc> 1 16 ${compiler})
+  add_test(NAME launch.misuse.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/../launch/misuse_check ${compiler})
   add_test(NAME codegen.builds.${name}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/builds_check ${CMAKE_COMMAND} $<TARGET_FILE:hc> ${compiler})
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT name MATCHES clang AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -25,6 +25,106 @@ bool visits_each_index_once(const hc::extent<N>& domain) {
   return cells.count_of(1) == domain.size() && cells[domain.size()] == 0;
 }
 
+template <int N>
+struct mark_cell_of_range {
+  hc::index_range<N> range;
+  int* cells;
+
+  HC_FN void operator()(const hc::index<N>& position) const {
+    mark_cell<N>{range.extent(), cells}(position - range.lower());
+  }
+};
+
+template <int N>
+bool visits_each_index_once(const hc::index_range<N>& range) {
+  const buffer<int> cells(range.size() + 1);
+  hc::parallel_for_each(new_queue(), range, mark_cell_of_range<N>{range, cells.get()}).get();
+  return cells.count_of(1) == range.size() && cells[range.size()] == 0;
+}
+
+HC_TEST(parallel_for_each, runs_exactly_the_range_at_any_rank) {
+  EXPECT_TRUE(visits_each_index_once(hc::index_range<1>(-7, 1000)));
+  EXPECT_TRUE(visits_each_index_once(hc::index_range<1>(INT_MAX - 300, INT_MAX)));
+  EXPECT_TRUE(visits_each_index_once(hc::index_range<1>(INT_MIN, INT_MIN + 300)));
+  EXPECT_TRUE(visits_each_index_once(hc::index_range<1>(5, 5)));
+  EXPECT_TRUE(visits_each_index_once(hc::index_range<3>({1, -2, 3}, {9, 20, 40})));
+  EXPECT_TRUE(visits_each_index_once(hc::index_range<3>({1, 1, 33}, {33, 33, 34})));
+  EXPECT_TRUE(visits_each_index_once(hc::index_range<4>({4, 3, 2, 1}, {7, 8, 9, 10})));
+}
+
+TEST(index_range, refuses_reversed_bounds_and_lengths_beyond_an_int) {
+  EXPECT_ERROR(hc::invalid_compute_domain, hc::index_range<2>({1, 5}, {4, 4}), "(1, 5)", "(4, 4)", "below");
+  EXPECT_ERROR(hc::invalid_compute_domain, hc::index_range<1>(-1, INT_MAX), "2147483647", "length");
+  EXPECT_ERROR(hc::invalid_compute_domain, hc::index_range<1>(0, std::int64_t{1} << 32), "4294967296");
+  constexpr hc::index_range<2> whole(hc::extent<2>(2, 3));
+  static_assert(whole == hc::index_range<2>({0, 0}, {2, 3}) && whole.size() == 6);
+  static_assert(whole.contains({1, 2}) && !whole.contains({2, 0}) && !whole.contains({0, -1}));
+}
+
+struct note_argument {
+  int* kind;
+
+  HC_FN void operator()(int /*i*/) const { *kind = 1; }
+  HC_FN void operator()(hc::index<1> /*i*/) const { *kind = 2; }
+};
+
+HC_TEST(parallel_for_each, takes_counts_and_kernels_of_integers) {
+  const hc::accelerator_view queue = new_queue();
+  const hc::array_view<int, 3> cells(3, 4, 5);
+  const hc::array_view<int> flat = cells.view_as(hc::extent<1>(cells.size()));
+  const hc::completion_future counted =
+      hc::parallel_for_each(queue, flat.size(), [=] HC_FN(int i) { flat[i] = i; });
+  counted.then(queue, hc::index_range<3>({1, 1, 1}, {2, 3, 4}),
+               [=] HC_FN(int k, int j, int i) { cells(k, j, i) = -(100 * k + 10 * j + i); });
+  for (int at = 0; at < 60; ++at) {
+    const int j = at / 5 % 4;
+    const int i = at % 5;
+    const bool is_inside = at / 20 == 1 && j >= 1 && j < 3 && i >= 1 && i < 4;
+    EXPECT_EQ(flat[at], is_inside ? -(100 + 10 * j + i) : at);
+  }
+
+  const buffer<int> kinds(2);
+  hc::parallel_for_each(queue, 1, note_argument{&kinds[0]});
+  hc::parallel_for_each(queue, hc::extent<1>(1), note_argument{&kinds[1]}).get();
+  EXPECT_EQ(kinds.values(), (std::vector{1, 2}));
+  EXPECT_ERROR(hc::invalid_compute_domain, hc::parallel_for_each(queue, -1, note_argument{}), "negative");
+  EXPECT_ERROR(hc::invalid_compute_domain, hc::parallel_for_each(queue, 1LL << 31, note_argument{}),
+               "2147483648");
+}
+
+HC_TEST(parallel_for_each, names_a_failed_item_of_a_range_by_its_own_index) {
+  const hc::array_view<int, 2> cells(8, 8);
+  const hc::completion_future done = hc::parallel_for_each(
+      queue_on("checked"), hc::index_range<2>({7, 6}, {8, 9}), [=] HC_FN(int j, int i) { cells(j, i) = 0; });
+  EXPECT_ERROR(hc::runtime_exception, done.get(), "item (7, 8)");
+}
+
+struct flow_state {
+  hc::array_view<int, 2> density;
+  hc::array_view<int, 2> momentum[2];
+};
+
+HC_TEST(parallel_for_each, takes_views_that_were_assigned_to_the_members_of_a_structure) {
+  flow_state state;
+  EXPECT_EQ(state.density.size(), 0U);
+  EXPECT_ERROR(hc::runtime_exception, state.density(0, 0) = 1, "index (0, 0)");
+  EXPECT_ERROR(hc::runtime_exception, state.density.synchronize(), "default-constructed");
+  hc::copy(state.density, state.momentum[0]);
+  state.density = hc::array_view<int, 2>(2, 3);
+  state.momentum[1] = hc::array_view<int, 2>(2, 3);
+  hc::parallel_for_each(new_queue(), state.density.extent, [=] HC_FN(int j, int i) {
+    state.density(j, i) = j + static_cast<int>(state.momentum[0].size());
+    state.momentum[1](j, i) = i;
+  });
+  EXPECT_EQ(state.density(1, 2), 1);
+  EXPECT_EQ(state.momentum[1](1, 2), 2);
+}
+
+template <class Domain, class Kernel>
+concept can_launch = requires(Domain domain, Kernel kernel) { hc::parallel_for_each(domain, kernel); };
+
+static_assert(can_launch<int, note_argument> && !can_launch<hc::extent<2>, note_argument>);
+
 HC_TEST(parallel_for_each, runs_exactly_the_extent_at_any_rank) {
   EXPECT_TRUE(visits_each_index_once(hc::extent<1>(1)));
   EXPECT_TRUE(visits_each_index_once(hc::extent<1>(100003)));

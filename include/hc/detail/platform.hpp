@@ -1,6 +1,11 @@
 // What the compiler of this file can generate code for.
 #pragma once
 
+// A missing file is the one error at which compilers stop, so that no others follow.
+#if __cplusplus < 202002L
+#include "hc needs C++20, so compile with -std=c++20"
+#endif
+
 // The tests' stand-in for HIP defines a target of its own. A forced include would disable precompiled
 // headers.
 #if defined(HC_DETAIL_PRELUDE)
@@ -31,6 +36,8 @@
 #define HC_FN
 #endif
 
+// Not for a function that calls a kernel. GCC may then optimise the caller before the kernel, too early to
+// inline all that the kernel calls.
 #define HC_DETAIL_INLINE_FN HC_FN __attribute__((always_inline))
 
 #if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
@@ -45,12 +52,13 @@
 #define HC_DETAIL_GPU_INLINE_FN inline
 #endif
 
-// A kernel that is compiled for two launch bounds has two callers, and clang would not inline a large one.
-// Without optimisation, clang 19 crashes on the functions that the inlining leaves unused.
-#if defined(__HIP_DEVICE_COMPILE__) && defined(__OPTIMIZE__)
-#define HC_DETAIL_INLINE_CALLS_ON_GPU __attribute__((flatten))
+// Each function on the way to a kernel has this, because clang's `flatten` inlines only a function's own
+// calls. A kernel has several callers, and clang would not inline a large one by itself. Without
+// optimisation, clang 19 crashes on the functions that the inlining leaves unused.
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define HC_DETAIL_INLINE_CALLS __attribute__((flatten))
 #else
-#define HC_DETAIL_INLINE_CALLS_ON_GPU
+#define HC_DETAIL_INLINE_CALLS
 #endif
 
 #if defined(__SANITIZE_THREAD__)

@@ -17,10 +17,21 @@ namespace detail {
 
 /// Beyond rank 3 the first dimension shares the grid's third with others.
 template <int N>
-completion_future divide_first_dimension(const queue_set& queues, const extent<N>& domain) {
+completion_future divide_first_dimension(const queue_set& queues, const extent<N>& domain,
+                                         int first_row = 0) {
   std::uint64_t row_items = 1;  // If it wraps, the launch is empty or refused.
   for (int d = 1; d < N - 2; ++d) row_items *= static_cast<std::uint64_t>(domain[d]);
-  return divide_launch(queues, N < 3 ? N - 1 : 2, static_cast<std::int64_t>(row_items));
+  return divide_launch(queues, N < 3 ? N - 1 : 2, static_cast<std::int64_t>(row_items), first_row);
+}
+
+template <int N>
+completion_future divide_first_dimension(const queue_set& queues, const index_range<N>& range) {
+  return detail::divide_first_dimension(queues, range.extent(), range.lower()[0]);
+}
+
+template <integer_like Count>
+completion_future divide_first_dimension(const queue_set& queues, Count count) {
+  return detail::divide_first_dimension(queues, extent<1>(count));
 }
 
 }  // namespace detail
@@ -28,7 +39,7 @@ completion_future divide_first_dimension(const queue_set& queues, const extent<N
 inline namespace HC_DETAIL_TARGET {
 
 /// Divides the first, slowest dimension of `domain`; that of a tiled one between tiles.
-template <detail::any_extent Domain, detail::kernel_over<Domain> Kernel>
+template <detail::launch_domain Domain, detail::kernel_over<Domain> Kernel>
 completion_future parallel_for_each(const queue_set& queues, const Domain& domain, Kernel kernel,
                                     label name = HC_DETAIL_CALL_SITE) {
   return detail::for_each_after<detail::launch_bound_over<Domain>>(

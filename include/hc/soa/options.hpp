@@ -1,6 +1,8 @@
 // The template options of layouts, views and collections. They may come in any order.
 #pragma once
 
+#include <hc/detail/platform.hpp>
+
 #include <bit>
 #include <concepts>
 #include <cstddef>

@@ -1,6 +1,8 @@
 // Recognises the standard's operations on numbers, which have faster paths.
 #pragma once
 
+#include <hc/detail/platform.hpp>
+
 #include <concepts>
 #include <functional>
 

@@ -45,13 +45,15 @@ std::string describe_wait(const group_item& item) {
 }  // namespace
 
 std::string describe_position(const launch_work& launch, const triple& position) {
-  const std::span<const int> extents = launch.code->extents(launch.body);
-  if (extents.empty()) return list<std::int64_t>(position);
+  const std::span<const int> bounds = launch.code->extents(launch.body);
+  if (bounds.empty()) return list<std::int64_t>(position);
+  const std::span<const int> extents = bounds.first(bounds.size() / (launch.code->has_lower_bounds ? 2 : 1));
   std::vector<std::int64_t> index(extents.size());
   std::int64_t rest = position[2];
   for (std::size_t from_last = 0; from_last < extents.size(); ++from_last) {
     const std::size_t d = extents.size() - 1 - from_last;
     index[d] = from_last < 2 ? position[from_last] : std::exchange(rest, rest / extents[d]) % extents[d];
+    if (launch.code->has_lower_bounds) index[d] += bounds[extents.size() + d];
   }
   return list<std::int64_t>(index);
 }

@@ -32,6 +32,10 @@ HC_DETAIL_SHARES_VECTOR HC_API std::vector<work_share> shares_of(const queue_set
 HC_API completion_future divide_launch(const queue_set& queues, int grid_dimension,
                                        std::int64_t items_per_row);
 
+/// The same where the first items go with row `first_row`, and not with row 0.
+HC_API completion_future divide_launch(const queue_set& queues, int grid_dimension,
+                                       std::int64_t items_per_row, int first_row);
+
 /// How the rows of a view go with the items of a launch.
 struct row_rule {
   int halo = 0;

@@ -20,8 +20,9 @@ struct kernel_code {
   item_entry run_on_fiber;
   item_entry run_checked;
   bool has_groups;  ///< Its items can reach a barrier and group memory.
-  // The next two fill what is padding in the first modules that were stored, so they are zero there.
+  // The next three fill what is padding in the first modules that were stored, so they are zero there.
   bool has_small_group_variant;  ///< It is the next element of an array, and its launch bound is lower.
+  bool has_lower_bounds;         ///< `extents` then gives the lengths, followed by the lower bounds.
   int launch_bound;              ///< The most items of a group, or `no_launch_bound`.
   const void* (*gpu_handle)();   ///< Returns null if the file was compiled for the CPU alone.
   int argument_count;
@@ -59,12 +60,13 @@ constexpr kernel_code describe_kernel(bool has_small_group_variant) {
           .run_checked = &checked_entry<Body>,
           .has_groups = Body::has_groups,
           .has_small_group_variant = has_small_group_variant,
-          .launch_bound = LaunchBound,
-          .gpu_handle = &gpu_handle<Body, LaunchBound>,
-          .argument_count = Body::argument_count,
-          .pointer_argument = &Body::pointer_argument,
-          .extents = &Body::extents};
+          .has_lower_bounds = requires {Body::has_lower_bounds;
 }
+, .launch_bound = LaunchBound, .gpu_handle = &gpu_handle<Body, LaunchBound>,
+    .argument_count = Body::argument_count, .pointer_argument = &Body::pointer_argument,
+    .extents = &Body::extents
+};  // namespace HC_DETAIL_TARGET
+}  // namespace hc::detail
 
 template <class Body, int LaunchBound = Body::launch_bound>
 const kernel_code& code_of() {

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <hc/detail/abi/grid.hpp>
-#include <hc/detail/abi/view_state.hpp>
+#include <hc/detail/kernel/local_copy.hpp>
 #include <hc/detail/platform.hpp>
 
 #include <bit>
 #include <climits>
 #include <cstdint>
-#include <type_traits>
 
 namespace hc::detail {
 
@@ -35,7 +34,8 @@ class group_divider {
 /// Rows run straight across groups, so a small group costs nothing. What a kernel does not read of its
 /// position is never computed.
 template <class Counter, class Body>
-void run_rows(const Body& body, const launch_shape shape, const item_box box, loop_link& loop) {
+HC_DETAIL_INLINE_CALLS void run_rows(const Body& body, const launch_shape shape, const item_box box,
+                                     loop_link& loop) {
   const group_divider group_of(shape.group[0]);
   const auto first = static_cast<Counter>(box.first[0]);
   const auto last = static_cast<Counter>(box.last[0]);
@@ -56,7 +56,8 @@ void run_rows(const Body& body, const launch_shape shape, const item_box box, lo
 }
 
 template <class Body>
-void run_box(const Body& body, const launch_shape& shape, const item_box& box, loop_link& loop) {
+HC_DETAIL_INLINE_CALLS void run_box(const Body& body, const launch_shape& shape, const item_box& box,
+                                    loop_link& loop) {
   // A 64-bit counter under the kernel's `int i = lp.gridIdx[0]` would stop vectorisation.
   if constexpr (Body::has_wide_rows) {
     if (box.last[0] > INT_MAX) return detail::run_rows<std::int64_t>(body, shape, box, loop);
@@ -67,22 +68,6 @@ void run_box(const Body& body, const launch_shape& shape, const item_box& box, l
 /// A body of the phase form, which has its own loops over the items.
 template <class Body>
 concept whole_group_body = requires { &Body::run_whole_groups; };
-
-template <class Body>
-inline constexpr bool is_cheap_to_copy = std::is_nothrow_copy_constructible_v<Body> && sizeof(Body) <= 1024;
-
-template <class Body>
-inline constexpr bool has_views_to_strip = is_cheap_to_copy<Body> && !std::is_trivially_copyable_v<Body>;
-
-/// Stores cannot alias a local copy, so its members stay in registers.
-template <class Body, class Use>
-void with_local_copy(const Body& stored, const Use& use) {
-  if constexpr (has_views_to_strip<Body>) this_thread_views.strips_copies = true;
-  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
-  const std::conditional_t<is_cheap_to_copy<Body>, Body, const Body&> body = stored;
-  if constexpr (has_views_to_strip<Body>) this_thread_views.strips_copies = false;
-  use(body);
-}
 
 #if defined(__clang__)
 #define HC_DETAIL_KERNEL_LOOP __attribute__((flatten))
@@ -105,7 +90,7 @@ HC_DETAIL_KERNEL_LOOP bool run_items(const Body& __restrict__ stored, const laun
   loop_link loop;
   bool is_independent = true;
   // NOLINTEND(misc-const-correctness)
-  detail::with_local_copy(stored, [&](const Body& body) {
+  detail::with_local_copy(stored, [&](const Body& body) HC_DETAIL_INLINE_CALLS {
     if constexpr (whole_group_body<Body>) {
       body.run_whole_groups(box);
     } else {
@@ -135,7 +120,8 @@ void checked_entry(const void* stored, const launch_shape& shape, const work_ite
 template <class Body>
 __attribute__((flatten)) void fiber_entry(const void* stored, const launch_shape& shape,
                                           const work_item& item) {
-  detail::with_local_copy(*static_cast<const Body*>(stored), [&](const Body& body) { body(shape, item); });
+  detail::with_local_copy(*static_cast<const Body*>(stored),
+                          [&](const Body& body) HC_DETAIL_INLINE_CALLS { body(shape, item); });
 }
 
 /// A third copy of the kernel is compiled only where it can differ from the checked one.

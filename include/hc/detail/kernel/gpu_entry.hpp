@@ -29,8 +29,8 @@ inline constexpr bool compiles_small_group_variants = false;
 #if HC_DETAIL_GPU_CODE
 
 template <class Body>
-HC_DETAIL_GPU_INLINE_FN HC_DETAIL_INLINE_CALLS_ON_GPU void run_gpu_thread(const Body& body,
-                                                                          const grid_slice& slice) {
+HC_DETAIL_GPU_INLINE_FN HC_DETAIL_INLINE_CALLS void run_gpu_thread(const Body& body,
+                                                                   const grid_slice& slice) {
   const unsigned block[3] = {blockIdx.x, blockIdx.y, blockIdx.z};
   const unsigned thread[3] = {threadIdx.x, threadIdx.y, threadIdx.z};
   work_item item;

@@ -45,8 +45,7 @@ struct grid_body<Function, std::index_sequence<Positions...>, Arguments...>
     return pointers[position];
   }
 
-  HC_FN HC_DETAIL_INLINE_CALLS_ON_GPU void operator()(const launch_shape& shape,
-                                                      const work_item& item) const {
+  HC_FN HC_DETAIL_INLINE_CALLS void operator()(const launch_shape& shape, const work_item& item) const {
     const grid_launch_parm lp = {
         .gridDim = {shape.grid[0], shape.grid[1], shape.grid[2]},
         .groupDim = {shape.group[0], shape.group[1], shape.group[2]},

@@ -11,15 +11,15 @@
 namespace hc::detail {
 
 template <class Function, int N, std::size_t... D>
-HC_DETAIL_INLINE_FN inline decltype(auto) call_with_integers(const Function& function,
-                                                             const index<N>& position,
-                                                             std::index_sequence<D...> /*dimensions*/) {
+HC_FN HC_DETAIL_INLINE_CALLS decltype(auto) call_with_integers(const Function& function,
+                                                               const index<N>& position,
+                                                               std::index_sequence<D...> /*dimensions*/) {
   return function(position[D]...);
 }
 
 /// A generic function that could take either gets the index.
 template <int N, function_of_position<N> Function>
-HC_DETAIL_INLINE_FN inline decltype(auto) call_at(const Function& function, index<N>& position) {
+HC_FN HC_DETAIL_INLINE_CALLS decltype(auto) call_at(const Function& function, index<N>& position) {
   if constexpr (kernel_of<Function, index<N>>) {
     return function(position);
   } else {

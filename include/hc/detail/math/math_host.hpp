@@ -1,6 +1,8 @@
 // The functions that GPU libraries have and libm lacks, for the host.
 #pragma once
 
+#include <hc/detail/platform.hpp>
+
 #include <cmath>
 #include <limits>
 #include <numbers>

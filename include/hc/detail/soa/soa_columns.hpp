@@ -87,11 +87,15 @@ class columns<list<Fields...>, IsConst, Settings> {
 #if !HC_DETAIL_DEVICE_PASS
     // Read ahead of any test, and tested as one, which lets the optimiser take all of it out of a loop.
     bool has_failed = false;
-    if (!is_known_bare()) {
+    const bool is_bare = set_ == view_link::bare;
+    if (HC_DETAIL_IS_HOISTED || !is_bare) {
       const host_address* const on_host =
           soa::columns_on_host<!IsConst, fields::count>(set_, read_record(view_link{set_}.head().epoch));
-      (advance(reached.template at<Fields>().first, on_host[position_of<Fields, fields>]), ...);
-      has_failed = on_host[fields::count] != host_address{};
+      const host_address steps[] = {on_host[position_of<Fields, fields>]..., on_host[fields::count]};
+      (advance(reached.template at<Fields>().first,
+               is_bare ? host_address{} : steps[position_of<Fields, fields>]),
+       ...);
+      has_failed = !is_bare && steps[fields::count] != host_address{};
     }
     const bool is_checked = may_be_checked() && this_thread_views.in_checked_kernel;
     if (static_cast<int>(has_failed) + static_cast<int>(is_checked) != 0) {
@@ -113,12 +117,12 @@ class columns<list<Fields...>, IsConst, Settings> {
             cells_.template stride_of<Field>()};
   }
 
-  /// False where the compiler knows that the view is in a kernel's loop on `cpu`, or on a GPU.
+  /// False in a kernel's loop on `cpu`, or on a GPU.
   HC_DETAIL_INLINE_FN bool may_be_checked() const {
 #if HC_DETAIL_DEVICE_PASS
     return false;
 #else
-    return __builtin_constant_p(set_) == 0 || set_ != view_link::bare;
+    return set_ != view_link::bare;
 #endif
   }
 
@@ -127,13 +131,6 @@ class columns<list<Fields...>, IsConst, Settings> {
   friend class columns;
 
   HC_FN bool is_tracked() const { return set_ > view_link::bare_and_checked; }
-  HC_DETAIL_INLINE_FN bool is_known_bare() const {
-#if HC_DETAIL_DEVICE_PASS
-    return true;
-#else
-    return __builtin_constant_p(set_) != 0 && !is_tracked();
-#endif
-  }
 
   HC_DETAIL_INLINE_FN static void refuse_row([[maybe_unused]] const char* structure,
                                              [[maybe_unused]] std::int64_t row, [[maybe_unused]] int rows) {

@@ -10,11 +10,13 @@
 // Within one epoch a second acquisition changes nothing. So GCC is told that it is `const`, and merges and
 // hoists the calls, which lets a host loop over a view vectorise. That is also why it takes only scalars and
 // does not throw. "What the compiler is told" in docs/architecture.md says why the wait inside it is safe.
-// Clang would not hoist it past a store, and is left to inline the check.
+// Clang would not hoist it past a store, so there a subscript first tries `granted_on_host`.
 #if defined(__clang__)
 #define HC_DETAIL_HOISTABLE __attribute__((always_inline)) inline
+#define HC_DETAIL_IS_HOISTED false
 #else
 #define HC_DETAIL_HOISTABLE __attribute__((const, noipa))
+#define HC_DETAIL_IS_HOISTED true
 #endif
 
 namespace hc::detail {
@@ -64,6 +66,18 @@ __attribute__((noinline)) host_address acquire_part(std::uintptr_t record, view_
   }
   if (fresh.start != host_address{} && !this_thread_views.in_kernel) recent[turn++ % 4] = fresh;
   return fresh.start;
+}
+
+/// The address of a view's first element if it is tracked and the host may use all of its storage. Else null.
+template <bool Writes>
+__attribute__((always_inline)) inline void* granted_on_host(const view_link& link) noexcept {
+  if (!link.is_tracked() || this_thread_views.in_checked_kernel) return nullptr;
+  // NOLINTBEGIN(performance-no-int-to-ptr)
+  const host_address start =
+      read_record(reinterpret_cast<const view_record*>(link.record)->granted[Writes ? 1 : 0]);
+  return start != host_address{} ? reinterpret_cast<void*>(static_cast<std::uintptr_t>(start) + link.offset)
+                                 : nullptr;
+  // NOLINTEND(performance-no-int-to-ptr)
 }
 
 /// The address of a view's first element. Null only on failure.

@@ -3,7 +3,7 @@
 
 #include <hc/detail/abi/view_link.hpp>
 #include <hc/detail/abi/view_state.hpp>
-#include <hc/detail/view/view_acquire.hpp>
+#include <hc/detail/view/view_subscript.hpp>
 #include <hc/extent.hpp>
 #include <hc/index.hpp>
 #include <hc/layout.hpp>
@@ -79,8 +79,19 @@ class view_base {
   hc::extent<N> extent;
 
   /// @{ Copies alias. Assignment rebinds the view, and copies no elements.
-  HC_FN view_base(const view_base& other) noexcept
-      : extent(other.extent), strides_(other.strides_), link_(other.link_for_copy(strides_)) {}
+  HC_DETAIL_INLINE_FN view_base(const view_base& other) noexcept
+      : extent(other.extent), strides_(other.strides_), link_(other.link_) {
+#if !HC_DETAIL_DEVICE_PASS
+    if (link_.record == view_link::bare || this_thread_views.strips_copies) {
+      link_.record = view_link::bare;
+    } else if (link_.is_tracked()) {
+      tracked_copy copy = {extent, strides_, link_};
+      note_copy(copy);
+      strides_ = copy.strides;
+      link_ = copy.link;
+    }
+#endif
+  }
 
   HC_FN view_base& operator=(const view_base& other) noexcept {
     if (this == &other) return *this;
@@ -93,7 +104,7 @@ class view_base {
   /// @}
 
   /// The last view of host data waits and writes back.
-  HC_FN ~view_base() {
+  HC_DETAIL_INLINE_FN ~view_base() {
 #if !HC_DETAIL_DEVICE_PASS
     if (link_.is_tracked()) drop_view(link_.record);
 #endif
@@ -143,26 +154,21 @@ class view_base {
             .offset = link_.offset + bytes};
   }
 
-  HC_FN T* first_element() const {
-    T* const first = try_first_element();
-    if (has_failed(first)) refuse_access();
-#if !HC_DETAIL_DEVICE_PASS
-    // The source may have been written just now, which the optimiser has been told cannot happen.
-    if (!is_known_bare()) asm volatile("" : : "r"(first) : "memory");
+  HC_DETAIL_INLINE_FN T* first_element() const {
+#if HC_DETAIL_DEVICE_PASS
+    return static_cast<T*>(link_.data);
+#else
+    return subscripted_view<T, N, Layout>{extent, strides_, link_}.first();
 #endif
-    return first;
   }
 
   HC_DETAIL_INLINE_FN T& element(const index<N>& position) const {
-    // Read ahead of any test, and tested as one, which lets the optimiser take all of it out of a loop.
-    const hc::extent<N> bounds = extent;
     const std::int64_t offset = detail::offset_in<Layout>(strides_, position);
-    T* const first = try_first_element();
-    if (static_cast<int>(has_failed(first)) + static_cast<int>(is_checked()) != 0) {
-      if (has_failed(first)) refuse_access();
-      if (!bounds.contains(position)) refuse_index(position, bounds);
-    }
-    return first[offset];
+#if HC_DETAIL_DEVICE_PASS
+    return static_cast<T*>(link_.data)[offset];
+#else
+    return subscripted_view<T, N, Layout>{extent, strides_, link_}.first_for(position)[offset];
+#endif
   }
 
   /// Checks apply on the host and on `checked`. Other kernels pay nothing for them.
@@ -207,75 +213,16 @@ class view_base {
 
  private:
   struct tracked_copy {
-    view_link link;
+    hc::extent<N> size;
     stride_list<N> strides;
+    view_link link;
   };
-
-  HC_FN view_link link_for_copy([[maybe_unused]] stride_list<N>& strides_of_copy) const {
-#if !HC_DETAIL_DEVICE_PASS
-    if (this_thread_views.strips_copies) return {.data = link_.data, .offset = link_.offset};
-    if (link_.is_tracked()) {
-      const tracked_copy copy = copy_tracked(link_, extent, strides_);
-      strides_of_copy = copy.strides;
-      return copy.link;
-    }
-#endif
-    return link_;
-  }
-
-  /// True in GPU code, and in a CPU kernel's loop. Then no check is left.
-  HC_FN bool is_known_bare() const {
-#if HC_DETAIL_DEVICE_PASS
-    return true;
-#else
-    return __builtin_constant_p(link_.record) != 0 && link_.record == view_link::bare;
-#endif
-  }
-  HC_FN bool is_checked() const { return !is_known_bare() && link_.record == view_link::bare_and_checked; }
-  HC_FN bool has_failed(const T* first) const { return !is_known_bare() && first == nullptr; }
-
-  HC_DETAIL_INLINE_FN T* try_first_element() const {
-#if !HC_DETAIL_DEVICE_PASS
-    if (!is_known_bare())
-      return static_cast<T*>(acquire(read_record(link_.head().epoch), std::make_integer_sequence<int, N>()));
-#endif
-    return static_cast<T*>(link_.data);
-  }
-
-  template <int... D>
-  __attribute__((always_inline)) void* acquire(view_epoch epoch,
-                                               std::integer_sequence<int, D...> /*dimensions*/) const {
-    constexpr bool writes = !std::is_const_v<T>;
-    if constexpr (strided_layout<Layout>) {
-      return detail::first_on_host<sizeof(T), writes>(link_.record, link_.data, epoch, link_.offset,
-                                                      std::int64_t{extent[D]}..., strides_.values[D]...);
-    } else {
-      const std::int64_t rows_of_tiles = (std::int64_t{extent[0]} + Layout::rows - 1) / Layout::rows;
-      constexpr std::int64_t tile = std::int64_t{Layout::rows} * Layout::columns;
-      return detail::first_on_host<sizeof(T) * tile, writes>(link_.record, link_.data, epoch, link_.offset,
-                                                             rows_of_tiles, strides_.values[0] / tile,
-                                                             strides_.values[0] / tile, std::int64_t{1});
-    }
-  }
 
   // These take copies, so that a view's address never escapes and its members can stay in registers.
 
-  static tracked_copy copy_tracked(view_link link, hc::extent<N> size, stride_list<N> strides) {
-    tracked_copy copy = {.link = {}, .strides = strides};
-    copy.link = detail::copy_strided_view(link, shape_of(size, strides), copy.strides.values);
-    return copy;
-  }
-
-  HC_FN static void refuse_access() {
-#if !HC_DETAIL_DEVICE_PASS
-    throw_acquire_failure();
-#endif
-  }
-
-  HC_FN static void refuse_index([[maybe_unused]] index<N> position, [[maybe_unused]] hc::extent<N> bounds) {
-#if !HC_DETAIL_DEVICE_PASS
-    detail::throw_outside("index", &position[0], nullptr, &bounds[0], N);
-#endif
+  __attribute__((noinline)) static void note_copy(tracked_copy& copy) noexcept {
+    const stride_list<N> strides = copy.strides;
+    copy.link = detail::copy_strided_view(copy.link, shape_of(copy.size, strides), copy.strides.values);
   }
 
   [[noreturn]] static void refuse_part(const char* operation, index<N> origin, hc::extent<N> size,
