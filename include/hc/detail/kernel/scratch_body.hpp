@@ -77,7 +77,7 @@ struct scratch_body {
   array_view<T, 2> rows;
   Kernel kernel;
 
-  HC_FN void operator()(const index<1>& share) const {
+  HC_FN HC_DETAIL_INLINE_CALLS void operator()(const index<1>& share) const {
 #if !HC_DETAIL_DEVICE_PASS
     if (plan.is_on_cpu) return run_consecutive_items(share[0]);
 #endif
@@ -91,7 +91,7 @@ struct scratch_body {
     }
   }
 
-  void run_consecutive_items(int share) const {
+  HC_DETAIL_INLINE_CALLS void run_consecutive_items(int share) const {
     const std::int64_t each = plan.items / plan.shares;
     const std::int64_t longer_shares = plan.items % plan.shares;
     const int row = detail::cpu_worker();
@@ -113,12 +113,20 @@ struct scratch_body {
     return position;
   }
 
+  /// A section would do, but this inlines whole, so that the view's checks fold away.
+  HC_DETAIL_INLINE_FN array_view<T> view_of(int row) const {
+    view_link link = view_access::share(rows);
+    link.data = static_cast<T*>(link.data) + row * view_access::strides_in(rows).values[0];
+    return view_access::make<array_view<T>>(extent<1>(plan.count), stride_list<1>{{1}}, link);
+  }
+
   template <int... D>
-  HC_FN void call(const index<N>& position, int row, std::integer_sequence<int, D...> /*dimensions*/) const {
+  HC_FN HC_DETAIL_INLINE_CALLS void call(const index<N>& position, int row,
+                                         std::integer_sequence<int, D...> /*dimensions*/) const {
     if constexpr (std::invocable<const Kernel&, const index<N>&, array_view<T>>) {
-      kernel(position, rows[row].section(0, plan.count));
+      kernel(position, view_of(row));
     } else {
-      kernel(position[D]..., rows[row].section(0, plan.count));
+      kernel(position[D]..., view_of(row));
     }
   }
 };
