@@ -47,6 +47,7 @@ endif()
 
 add_subdirectory(conjugate_gradient)
 add_subdirectory(module)
+add_subdirectory(particles)
 if(TARGET hc::mpi)
   add_subdirectory(mpi)
 endif()

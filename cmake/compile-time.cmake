@@ -48,7 +48,7 @@ set(hc_examples ${hc_small_examples})
 list(REMOVE_ITEM hc_examples amp_matrix_product hc_stream)
 hc_compile_alike(programs TARGETS
   ${hc_examples} conjugate_gradient conjugate_gradient_solver detector image_pipeline load_kernels mpi_heat saved_collection
-  hc-info hc-prof hc_gpu_reasons hc_stand_in_objects hc_stress)
+  particles hc-info hc-prof hc_gpu_reasons hc_stand_in_objects hc_stress)
 
 if(NOT TARGET hc_test_support)
   return()

@@ -195,6 +195,13 @@ if(TARGET detector)
     set_tests_properties(example.detector.${device} PROPERTIES ENVIRONMENT HC_DEVICE=${device})
   endforeach()
 endif()
+if(TARGET particles)
+  foreach(device cpu checked)
+    add_test(NAME example.particles.${device}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/particles_check $<TARGET_FILE:particles>)
+    set_tests_properties(example.particles.${device} PROPERTIES ENVIRONMENT HC_DEVICE=${device})
+  endforeach()
+endif()
 if(TARGET image_pipeline)
   add_test(NAME example.image_pipeline
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/image_pipeline_check $<TARGET_FILE:image_pipeline>)
