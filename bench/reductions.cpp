@@ -10,6 +10,11 @@
 #include <tuple>
 #include <vector>
 
+// Clang reports that it cannot vectorise the peer's minimum.
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 namespace bench {
 namespace {
 

@@ -105,23 +105,17 @@ class cpu_primitives {
               T* result) {
     if (count == 0) return static_cast<void>(*result = std::move(total));
     const int inner = is_sequential_ ? N - 1 : detail::inner_dimension(terms.size);
-    int64_t across = 1;
-    for (int d = inner + 1; d < N; ++d) across *= terms.size[d];
-    const int64_t length = count / across;
-    int64_t chunk = pieces_of(chunk_for(count), across);
-    if (chunk > terms.size[inner]) chunk = pieces_of(chunk, terms.size[inner]) * terms.size[inner];
-
-    chunk_sums<T> sums(pieces_of(length, chunk));
-    const domain_reduction<domain_terms<T, N, Function>, Operation> reduction = {terms, operation};
-    detail::in_chunks(team_, 0, length, chunk, order::any, [&](int64_t first, int64_t last) {
-      std::optional<T>& sum = sums.data()[first / chunk];
+    const domain_chunks chunks(terms.size, inner, chunk_for(count));
+    chunk_sums<T> sums(chunks.count());
+    detail::in_chunks(team_, 0, chunks.count(), 1, order::any, [&](int64_t number, int64_t /*last*/) {
+      std::optional<T>& sum = sums.data()[number];
       if (team_.is_checked) {
         Operation copy = operation;
-        sum = detail::fold_domain<single_sum<T>, false>(terms, copy, inner, first, last);
+        sum = detail::fold_domain<T, single_sum<T>, false>(terms.lower, terms.size, terms.function, copy, chunks[number]);
       } else if (inner == N - 1) {
-        detail::fold_local_copy<true>(reduction, inner, first, last, sum);
+        detail::fold_local_copy<true>(terms, operation, chunks[number], sum);
       } else if constexpr (N > 1) {
-        detail::fold_local_copy<false>(reduction, inner, first, last, sum);
+        detail::fold_local_copy<false>(terms, operation, chunks[number], sum);
       }
     });
     *result = sums.added_to(std::move(total), operation);

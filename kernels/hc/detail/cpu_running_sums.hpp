@@ -10,6 +10,13 @@
 #include <type_traits>
 #include <utility>
 
+// Clang would take four vectors at a time, and leave most of a short row to its scalar loop.
+#if defined(__clang__)
+#define HC_DETAIL_ONE_VECTOR_AT_A_TIME _Pragma("clang loop interleave_count(1)")
+#else
+#define HC_DETAIL_ONE_VECTOR_AT_A_TIME
+#endif
+
 namespace hc::detail {
 
 /// One sum of any type, which takes its terms in order.
@@ -18,11 +25,15 @@ class single_sum {
  public:
   static constexpr int longest_run = 256;
 
-  /// Adds `term(i)` for each `i` from `first` up to `last`. There is at least one.
+  /// Adds `term(row, i)` for each row below `rows`, and each `i` from `first` up to `last`. There is at least one
+  /// such term, and no run is longer than the first.
   template <class Term, class Operation>
-  void add(int first, int last, const Term& term, Operation& operation) {
-    T total = total_ ? std::move(*total_) : term(first++);
-    for (int i = first; i < last; ++i) total = static_cast<T>(operation(std::move(total), term(i)));
+  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term, Operation& operation) {
+    int i = first;
+    T total = total_ ? std::move(*total_) : term(0, i++);
+    for (int row = 0; row < rows; ++row, i = first) {
+      for (; i < last; ++i) total = static_cast<T>(operation(std::move(total), term(row, i)));
+    }
     total_ = std::move(total);
   }
 
@@ -67,16 +78,22 @@ class lane_sums {
   static constexpr int longest_run = 128;
 
   template <class Term, class Operation>
-  void add(int first, int last, const Term& term, Operation& operation) {
+  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term, Operation& operation) {
     const int count = last - first;
-    const int started = count < used_ ? count : used_;
-    for (int lane = 0; lane < started; ++lane) {
-      const T next = term(first + lane);
-      lanes_.set(lane, static_cast<T>(operation(lanes_.get(lane), next)));
+    int row = 0;
+    if (used_ == 0) {
+      HC_DETAIL_ONE_VECTOR_AT_A_TIME
+      for (int lane = 0; lane < count; ++lane) lanes_.set(lane, term(0, first + lane));
+      used_ = count;
+      row = 1;
     }
-    if (count <= used_) return;
-    for (int lane = used_; lane < count; ++lane) lanes_.set(lane, term(first + lane));
-    used_ = count;
+    for (; row < rows; ++row) {
+      HC_DETAIL_ONE_VECTOR_AT_A_TIME
+      for (int lane = 0; lane < count; ++lane) {
+        const T next = term(row, first + lane);
+        lanes_.set(lane, static_cast<T>(operation(lanes_.get(lane), next)));
+      }
+    }
   }
 
   template <class Operation>
