@@ -1,6 +1,9 @@
 #include <hc/detail/vector_sort.hpp>
 
+#include "radix_sort.hpp"
+
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/targets.h>
 
 #include <cstdint>
 #include <limits>
@@ -37,9 +40,21 @@ void sort_keys(void* keys, std::size_t count, key_kind kind, bool is_descending)
   if (kind == key_kind::floating_point) flip_negatives<Signed>(keys, count);
 }
 
+/// Until Highway had a target for Zen 4, its AVX-512 sort compressed vectors straight into memory, which that
+/// processor does in microcode. Turning the target off would change it for the user's own Highway code too.
+bool is_highway_slow() {
+#if defined(__x86_64__) && !defined(HWY_AVX3_ZEN4)
+  static const bool is_slow = __builtin_cpu_is("amd") && (hwy::SupportedTargets() & HWY_AVX3) != 0;
+  return is_slow;
+#else
+  return false;
+#endif
+}
+
 }  // namespace
 
 bool vector_sort(void* keys, std::size_t count, key_kind kind, std::size_t key_bytes, bool is_descending) {
+  if (is_highway_slow()) return radix_sort(keys, count, kind, key_bytes, is_descending);
   const auto sort = key_bytes == 2   ? sort_keys<std::int16_t>
                     : key_bytes == 4 ? sort_keys<std::int32_t>
                                      : sort_keys<std::int64_t>;

@@ -14,6 +14,7 @@ list(TRANSFORM kernel_sources PREPEND ../../)
 list(APPEND kernel_sources cost_test.cpp host_task_test.cpp routine_test.cpp)
 add_executable(hc_stand_in_tests
   ${kernel_sources}
+  ../../algorithm/radix_sort_test.cpp
   ../../base/settings_test.cpp
   ../../backends/cpu/pieces_test.cpp
   ../../coherence/boxes_test.cpp
