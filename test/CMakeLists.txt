@@ -20,8 +20,10 @@ set(kernel_sources
   algorithm/combine_test.cpp
   algorithm/domain_test.cpp
   algorithm/edge_test.cpp
+  algorithm/keyed_test.cpp
   algorithm/modify_test.cpp
   algorithm/policy_test.cpp
+  algorithm/section_test.cpp
   queue/dependency_test.cpp
   launch/grid_launch_test.cpp
   launch/huge_grid_test.cpp
@@ -114,7 +116,7 @@ endfunction()
 
 # Billions of items are for optimised code on real cores.
 set(huge "huge_grid.*")
-set(internal "hip.*:stand_in.*:grid_split.*:gpu_group.*:pieces.*:group_divider.*:shuffle.*:settings.*:cgroup.*:boxes.*:plan.*")
+set(internal "hip.*:stand_in.*:grid_split.*:gpu_group.*:pieces.*:group_divider.*:shuffle.*:settings.*:cgroup.*:boxes.*:plan.*:radix_sort.*")
 
 if(NOT HC_SANITIZE)
   add_executable(hc_tests ${suite_options})

@@ -160,15 +160,17 @@ class array_view : public detail::view_base<T, N, Layout> {
   /// The first element; on the host it acquires like a subscript.
   HC_FN T* data() const { return this->first_element(); }
 
-  /// @{ Iterators over all elements in order, for algorithms. A view with gaps throws.
+  /// @{ Iterators over all elements in the row-major order of their indices, for algorithms. They skip the
+  /// gaps of a section or a strided view. A view with gaps in more than four dimensions throws.
   view_iterator<T> begin() const
-    requires std::same_as<Layout, layout::row_major>
+    requires has_strides
   {
-    return access::iterator<view_iterator<T>>(this->link_,
-                                              static_cast<std::int64_t>(this->contiguous_size("begin")));
+    domain size = this->extent;
+    return {this->link_, static_cast<std::int64_t>(size.size()),
+            detail::spacing_of<N>(&size[0], this->strides_.values)};
   }
   view_iterator<T> end() const
-    requires std::same_as<Layout, layout::row_major>
+    requires has_strides
   {
     return begin() + static_cast<std::ptrdiff_t>(this->extent.size());
   }

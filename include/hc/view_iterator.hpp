@@ -1,6 +1,7 @@
 // An iterator over a view or an array.
 #pragma once
 
+#include <hc/detail/view/element_spacing.hpp>
 #include <hc/detail/view/indexed_iterator.hpp>
 #include <hc/detail/view/view_base.hpp>
 
@@ -12,6 +13,7 @@ namespace detail {
 struct view_iterator_access;
 }
 
+/// It takes the indices in row-major order, whatever the layout.
 /// An algorithm that is given one keeps the data coherent, as a launch does. On the host it acts like a
 /// subscript. It is no view itself: it is valid while some view of its data lives.
 template <class T>
@@ -29,15 +31,20 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
   /// Adds const.
   template <class U>
     requires(std::is_const_v<T> && std::same_as<U, value_type>)
-  view_iterator(const view_iterator<U>& other) : view_iterator(other.link_, other.size_, other.position_) {}
+  view_iterator(const view_iterator<U>& other) : view_iterator(other.link_, other.size_, other.spacing_) {
+    this->position_ = other.position_;
+  }
+
+  /// @private For `array_view::begin`.
+  view_iterator(const detail::view_link& link, std::int64_t size, const detail::element_spacing& spacing)
+      : link_(link), size_(size), spacing_(spacing) {}
 
   /// @{ As subscripts of the view.
   T& operator*() const { return (*this)[0]; }
   T* operator->() const { return &**this; }
   T& operator[](std::ptrdiff_t steps) const {
     const std::int64_t position = this->position_ + steps;
-    auto* const first = static_cast<T*>(detail::first_on_host<sizeof(T), !std::is_const_v<T>>(
-        link_.record, link_.data, detail::read_record(link_.head().epoch), link_.offset, size_));
+    T* const first = first_element();
     // Tested as one, which lets the optimiser take it out of a loop.
     if (static_cast<int>(first == nullptr) +
             static_cast<int>(link_.record == detail::view_link::bare_and_checked) !=
@@ -45,7 +52,7 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
       if (first == nullptr) detail::throw_acquire_failure();
       if (position < 0 || position >= size_) detail::throw_outside_run(position, size_);
     }
-    return first[position];
+    return first[spacing_.is_contiguous ? position : spacing_.offset_of(position)];
   }
   /// @}
 
@@ -53,15 +60,25 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
   template <class>
   friend class view_iterator;
   friend struct detail::view_iterator_access;
-  friend struct detail::view_access;
 
-  view_iterator(const detail::view_link& link, std::int64_t size, std::ptrdiff_t position = 0)
-      : link_(link), size_(size) {
-    this->position_ = position;
+  /// Acquires the view's elements, and not its gaps. GCC moves the first call out of a loop only because it
+  /// is unconditional.
+  T* first_element() const {
+    constexpr bool writes = !std::is_const_v<T>;
+    const detail::view_epoch epoch = detail::read_record(link_.head().epoch);
+    void* const of_run = detail::first_on_host<sizeof(T), writes>(
+        spacing_.is_contiguous ? link_.record : detail::view_link::bare, link_.data, epoch, link_.offset,
+        size_);
+    if (spacing_.is_contiguous) return static_cast<T*>(of_run);
+    const auto& [extents, strides, is_contiguous] = spacing_;
+    return static_cast<T*>(detail::first_on_host<sizeof(T), writes>(
+        link_.record, link_.data, epoch, link_.offset, std::int64_t{extents[0]}, std::int64_t{extents[1]},
+        std::int64_t{extents[2]}, std::int64_t{extents[3]}, strides[0], strides[1], strides[2], strides[3]));
   }
 
   detail::view_link link_;
   std::int64_t size_ = 0;
+  detail::element_spacing spacing_;
 };
 
 }  // namespace hc

@@ -162,7 +162,7 @@ TEST(algorithm_ranges, that_are_bad_are_named) {
   EXPECT_ERROR(error, hc::copy(hc::par, ALL(numbers), two.begin()),
                "copy: an output view is too short: it has 2", "4 are needed");
   EXPECT_ERROR(error, hc::iota(hc::par, two.begin(), two.end() + 1, 0), "too short");
-  EXPECT_ERROR(error, grid.section(0, 0, 2, 2).begin(), "gaps");
+  EXPECT_ERROR(error, hc::iota(hc::par, grid.begin(), grid.section(0, 0, 2, 2).end(), 0), "different views");
   EXPECT_ERROR(error, hc::iota(hc::par.on(hc::accelerator_view()), ALL(two), 0), "empty");
   EXPECT_ERROR(hc::unsupported_feature, hc::iota(hc::par.on(queue_on("host")), ALL(two), 0), "iota on host");
   EXPECT_ERROR(error, hc::histogram(hc::par, ALL(numbers), ALL(two), 1, 1), "histogram", "from 1 up to 1");

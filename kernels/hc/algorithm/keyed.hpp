@@ -1,4 +1,4 @@
-// Algorithms that combine the elements of each run, segment or bin.
+// Algorithms that combine or sort the elements of each run, segment or bin.
 #pragma once
 
 #include <hc/detail/algorithm_launch.hpp>
@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdint>
 #include <functional>
+#include <type_traits>
 #include <utility>
 
 namespace hc {
@@ -44,6 +45,29 @@ struct write_runs {
     if (i == count - 1 || !equal(keys[i], keys[i + 1])) detail::put(values_out, sum.runs - 1, sum.value);
     if (i == count - 1) *result = {sum.runs, sum.runs};
   }
+};
+
+struct begins_run {
+  HC_FN static bool at(int64_t i, auto& keys, auto& equal) { return i == 0 || !equal(keys[i - 1], keys[i]); }
+};
+
+/// An inclusive scan starts again at the first element of a run. An exclusive one starts again from the
+/// initial value, which takes the place of the last element of the run before.
+template <class T>
+struct restarting {
+  HC_FN static run_sum<T> at(int64_t i, auto& begins, auto& values, int64_t /*count*/,
+                             no_initial /*initial*/) {
+    return {begins[i] ? 1 : 0, detail::as_sum<T>(values[i])};
+  }
+
+  HC_FN static run_sum<T> at(int64_t i, auto& begins, auto& values, int64_t count, const T& initial) {
+    if (i + 1 < count && begins[i + 1]) return {1, initial};
+    return {0, detail::as_sum<T>(values[i])};
+  }
+};
+
+struct write_sum_of_run {
+  HC_FN static void take(int64_t i, const auto& sum, auto& sink) { detail::put(sink, i, sum.value); }
 };
 
 struct offset_within {
@@ -94,6 +118,36 @@ future<std::pair<OutKeys, Output>> reduce_runs(algorithm_call& call, const Keys&
                      equal, operation, totals...);
 }
 
+template <class Keys, class Input, class Output, class Initial, class Equal, class Operation>
+future<Output> scan_runs(algorithm_call& call, const Keys& first, const Keys& last, const Input& values,
+                         const Output& out, const Initial& initial, const Equal& equal,
+                         const Operation& operation) {
+  using sum = std::conditional_t<std::same_as<Initial, no_initial>, value_of<Input>, Initial>;
+  const int64_t count = call.length(first, last);
+  const auto steps = [count](auto& on, no_result* /*result*/, const auto& begins, const auto& terms,
+                             const auto& sink, const Initial& start, const Operation& combine) {
+    const auto source = detail::with<step::restarting<sum>>(begins, terms, count, start);
+    const auto sums = detail::with<step::write_sum_of_run>(sink);
+    const join_runs<sum, Operation> join = {combine};
+    if constexpr (std::same_as<Initial, no_initial>) {
+      on.template scan<scan_kind::inclusive, run_sum<sum>>(count, source, sums, start, join);
+    } else {
+      on.template scan<scan_kind::exclusive, run_sum<sum>>(count, source, sums, run_sum<sum>{1, start}, join);
+    }
+  };
+  const auto sink = call.write(out, count);
+  return call.launch<step::elementwise>(no_result(), detail::known(detail::advanced(out, count)), steps,
+                                        detail::compose<step::begins_run>(call.read(first, count), equal),
+                                        call.read(values, count), sink, initial, operation);
+}
+
+/// `bad` is the position of the first offset that `step::is_bad_offset` finds, or `bounds`.
+inline void check_offsets(const char* algorithm, int64_t bad, int64_t bounds, int64_t count) {
+  if (bad < bounds)
+    throw_bad_value(algorithm, "the offset at position", bad,
+                    "is below the one before, or outside the input of length", count);
+}
+
 template <class Output>
 int bin_count(algorithm_call& call, const Output& first, const Output& last) {
   const int64_t bins = call.length(first, last);
@@ -132,6 +186,26 @@ future<std::pair<OutKeys, Output>> reduce_by_key_into(const execution_policy& po
                              call.write(runs, 1));
 }
 
+/// @{ A scan of the values that starts again with each run of equal keys. The output may be the values or the
+/// keys. Gives the end of the output.
+template <detail::algorithm_iterator Keys, detail::algorithm_iterator Input, detail::output_iterator Output,
+          std::copy_constructible Equal = std::equal_to<>, std::copy_constructible Operation = std::plus<>>
+future<Output> inclusive_scan_by_key(const execution_policy& policy, Keys first, Keys last, Input values,
+                                     Output out, Equal equal = {}, Operation operation = {}) {
+  detail::algorithm_call call(policy, "inclusive_scan_by_key");
+  return detail::scan_runs(call, first, last, values, out, detail::no_initial(), equal, operation);
+}
+
+template <detail::algorithm_iterator Keys, detail::algorithm_iterator Input, detail::output_iterator Output,
+          std::copy_constructible T = detail::value_of<Input>,
+          std::copy_constructible Equal = std::equal_to<>, std::copy_constructible Operation = std::plus<>>
+future<Output> exclusive_scan_by_key(const execution_policy& policy, Keys first, Keys last, Input values,
+                                     Output out, T initial = {}, Equal equal = {}, Operation operation = {}) {
+  detail::algorithm_call call(policy, "exclusive_scan_by_key");
+  return detail::scan_runs(call, first, last, values, out, initial, equal, operation);
+}
+/// @}
+
 /// `out[s]` is the reduction of the elements from `offsets[s]` up to `offsets[s + 1]`, so there is one offset
 /// more than there are segments. Offsets that fall, or lie outside the input, fail the future.
 template <detail::algorithm_iterator Input, detail::algorithm_iterator Offsets,
@@ -153,13 +227,32 @@ future<Output> segmented_reduce(const execution_policy& policy, Input first, Inp
   };
   const auto sink = call.write(out, segments);
   const auto finish = [bounds, count, end = detail::advanced(out, segments)](const tally& bad) {
-    if (bad.first < bounds)
-      throw_bad_value("segmented_reduce", "the offset at position", bad.first,
-                      "is below the one before, or outside the input of length", count);
+    detail::check_offsets("segmented_reduce", bad.first, bounds, count);
     return end;
   };
   return call.launch(tally(), finish, steps, call.read(first, count), call.read(offsets_first, bounds), sink,
                      initial, operation);
+}
+
+/// Sorts the elements from `offsets[s]` up to `offsets[s + 1]` for each `s`, as `sort` would. Those outside
+/// all segments stay as they are. Offsets that fall, or lie outside the input, fail the future.
+template <detail::output_iterator Data, detail::algorithm_iterator Offsets,
+          std::copy_constructible Less = std::less<>>
+completion_future segmented_sort(const execution_policy& policy, Data first, Data last, Offsets offsets_first,
+                                 Offsets offsets_last, Less less = {}) {
+  using namespace detail;
+  detail::algorithm_call call(policy, "segmented_sort");
+  const std::int64_t count = call.length(first, last);
+  const std::int64_t bounds = call.length(offsets_first, offsets_last);
+  const auto steps = [=](auto& on, tally* bad, const auto& keys, const auto& offsets, const Less& order) {
+    on.find(bounds, detail::with<step::is_bad_offset>(offsets, count), &bad->first);
+    on.segmented_sort(count, keys, bounds, offsets, &bad->first, order);
+  };
+  const auto finish = [=](const tally& bad) {
+    detail::check_offsets("segmented_sort", bad.first, bounds, count);
+  };
+  return call.launch(tally(), finish, steps, call.update(first, count), call.read(offsets_first, bounds),
+                     less);
 }
 
 /// Sets each bin to the number of elements for which `bin_of` gives its position. Other elements are not

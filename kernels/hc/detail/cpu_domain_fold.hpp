@@ -22,8 +22,8 @@ int inner_dimension(const extent<N>& size) {
   return inner;
 }
 
-/// Part of a box. A line runs along the dimension `inner`, and lines are numbered in row-major order through the
-/// dimensions before it. The chunk holds the whole of each later dimension.
+/// Part of a box. A line runs along the dimension `inner`, and lines are numbered in row-major order through
+/// the dimensions before it. The chunk holds the whole of each later dimension.
 struct domain_chunk {
   int inner;
   int64_t first_line;
@@ -36,7 +36,8 @@ struct domain_chunk {
 class domain_chunks {
  public:
   template <int N>
-  domain_chunks(const extent<N>& size, int inner, int64_t items_in_chunk) : inner_(inner), length_(size[inner]) {
+  domain_chunks(const extent<N>& size, int inner, int64_t items_in_chunk)
+      : inner_(inner), length_(size[inner]) {
     int64_t items_in_line = 1;
     for (int d = 0; d < N; ++d) (d < inner ? lines_ : items_in_line) *= size[d];
     lines_in_chunk_ = pieces_of(items_in_chunk, items_in_line);
@@ -48,7 +49,8 @@ class domain_chunks {
   domain_chunk operator[](int64_t number) const {
     const int64_t line = number / chunks_in_line_ * lines_in_chunk_;
     const int64_t piece = number % chunks_in_line_;
-    return {inner_, line, smaller(lines_in_chunk_, lines_ - line), static_cast<int>(length_ * piece / chunks_in_line_),
+    return {inner_, line, smaller(lines_in_chunk_, lines_ - line),
+            static_cast<int>(length_ * piece / chunks_in_line_),
             static_cast<int>(length_ * (piece + 1) / chunks_in_line_)};
   }
 
@@ -73,8 +75,9 @@ bool step_index(index<N>& position, const index<N>& lower, const extent<N>& size
 
 /// Combines the terms of a chunk. If `IsAlongRows`, the compiler knows that its lines are rows.
 template <class T, class Sums, bool IsAlongRows, int N, class Function, class Operation>
-__attribute__((always_inline)) inline T fold_domain(const index<N> lower, const extent<N> size, const Function& function,
-                                                    Operation& operation, const domain_chunk chunk) {
+__attribute__((always_inline)) inline T fold_domain(const index<N> lower, const extent<N> size,
+                                                    const Function& function, Operation& operation,
+                                                    const domain_chunk chunk) {
   const int inner = IsAlongRows ? N - 1 : chunk.inner;
   index<N> position = lower;
   // Products with it, in place of a choice, keep each address a linear function of the loop's counter.
@@ -121,11 +124,12 @@ __attribute__((always_inline)) inline T fold_domain(const index<N> lower, const 
   return sums.finish(operation);
 }
 
-/// The same with views that are as free as those of a kernel. Only the function itself is copied, because clang
-/// would not inline the copy of a structure round it.
+/// The same with views that are as free as those of a kernel. Only the function itself is copied, because
+/// clang would not inline the copy of a structure round it.
 template <bool IsAlongRows, class T, int N, class Function, class Operation>
-HC_DETAIL_KERNEL_LOOP void fold_local_copy(const domain_terms<T, N, Function>& __restrict__ stored, Operation operation,
-                                           const domain_chunk& chunk, std::optional<T>& total) {
+HC_DETAIL_KERNEL_LOOP void fold_local_copy(const domain_terms<T, N, Function>& __restrict__ stored,
+                                           Operation operation, const domain_chunk& chunk,
+                                           std::optional<T>& total) {
   using sums = std::conditional_t<IsAlongRows, typename running_sums<T, Operation>::type, single_sum<T>>;
   detail::with_local_copy(stored.function, [&](const Function& function) __attribute__((always_inline)) {
     total = detail::fold_domain<T, sums, IsAlongRows>(stored.lower, stored.size, function, operation, chunk);

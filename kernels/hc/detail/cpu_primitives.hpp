@@ -6,6 +6,7 @@
 #include <hc/detail/cpu_folds.hpp>
 #include <hc/detail/cpu_sort.hpp>
 #include <hc/detail/nan_order.hpp>
+#include <hc/detail/packing.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -28,6 +29,8 @@ class cpu_primitives {
  public:
   cpu_primitives(team& threads, bool is_sequential, bool is_deterministic)
       : team_(threads), is_sequential_(is_sequential), is_deterministic_(is_deterministic) {}
+
+  packed_copies copies_to_unpack;
 
   /// The elements that suit one call of a `for_each` which works through a tile.
   int64_t tile_size() const { return team_.is_checked ? 7 : 8192; }
@@ -57,6 +60,15 @@ class cpu_primitives {
       for (int64_t i = 0; i < count; ++i) copy->push_back(source[i]);
       return copy->data();
     }
+  }
+
+  /// A part of the algorithm's result, at an address that is cheap for every item to read.
+  static const int64_t* nearby(const int64_t* in_result) { return in_result; }
+
+  /// Packs or unpacks that many elements of a view.
+  template <class Element>
+  void pack(int64_t count, const packing<Element>& copy) {
+    detail::in_chunks(team_, 0, count, chunk_for(count), order::any, copy);
   }
 
   /// Evaluates `action[i]` for each position.
@@ -111,7 +123,8 @@ class cpu_primitives {
       std::optional<T>& sum = sums.data()[number];
       if (team_.is_checked) {
         Operation copy = operation;
-        sum = detail::fold_domain<T, single_sum<T>, false>(terms.lower, terms.size, terms.function, copy, chunks[number]);
+        sum = detail::fold_domain<T, single_sum<T>, false>(terms.lower, terms.size, terms.function, copy,
+                                                           chunks[number]);
       } else if (inner == N - 1) {
         detail::fold_local_copy<true>(terms, operation, chunks[number], sum);
       } else if constexpr (N > 1) {
@@ -243,6 +256,36 @@ class cpu_primitives {
     if (sorts_front) sort_numbers(nth, keys, less, false);
   }
 
+  /// Sorts the keys between each of the `bounds` offsets and the next. If `*first_bad` is below `bounds`, the
+  /// offsets fall or lie outside the keys, and the order of the keys is then unspecified.
+  template <class Keys, class Offsets, class Less>
+  void segmented_sort(int64_t /*count*/, Keys keys, int64_t bounds, const Offsets& offsets,
+                      const int64_t* first_bad, const Less& less) {
+    if (bounds < 2 || *first_bad < bounds) return;
+    const int64_t* const starts = stash(bounds, detail::with<step::offset_at>(offsets));
+    const int64_t total = starts[bounds - 1] - starts[0];
+    const auto first_from = [=](int64_t position) {
+      return std::lower_bound(starts, starts + bounds - 1, position) - starts;
+    };
+    // A segment that is more than half of a thread's share would hold the others up, so all of them sort it.
+    const int64_t longest =
+        larger(is_deterministic_ ? total / 64 : total / (2 * int64_t{team_.threads}), 16 * chunk_for(1));
+    // Each chunk of keys sorts the segments that start in it.
+    detail::in_chunks(team_, starts[0], starts[bounds - 1], chunk_for(total), order::any,
+                      [=](int64_t first, int64_t last) {
+                        for (int64_t s = first_from(first); starts[s] < last; ++s) {
+                          const int64_t length = starts[s + 1] - starts[s];
+                          if (length <= longest) detail::sort_segment(keys + starts[s], length, less);
+                        }
+                      });
+    for (int64_t position = starts[0]; position < starts[bounds - 1]; position += longest) {
+      // Every long segment holds one of these positions.
+      const int64_t s = first_from(position + 1) - 1;
+      const int64_t length = starts[s + 1] - starts[s];
+      if (length > longest && position - starts[s] < longest) sort(length, keys + starts[s], less, false);
+    }
+  }
+
   /// Segment `s` is from `begins[s]` up to `ends[s]`.
   template <class Source, class Begins, class Ends, class Sink, class T, class Operation>
   void segmented_reduce(int64_t /*count*/, const Source& source, int64_t segments, const Begins& begins,
@@ -308,17 +351,7 @@ class cpu_primitives {
     if constexpr (may_be_nan<std::remove_cvref_t<decltype(key_of(data[0]))>>) {
       int64_t first = 0;
       find(count, computed([=](int64_t i) { return detail::is_nan(key_of(data[i])); }), &first);
-      if (first == count || !detail::leaves_unordered(less, key_of(data[first]))) return count;
-      std::vector<element_in<Data>> nans;
-      for (int64_t i = first; i < count; ++i) {
-        if (detail::is_nan(key_of(data[i]))) {
-          nans.push_back(std::move(data[i]));
-        } else {
-          data[first++] = std::move(data[i]);
-        }
-      }
-      std::move(nans.begin(), nans.end(), data + first);
-      return first;
+      return detail::move_nans_behind(data, first, count, key_of, less);
     } else {
       return count;
     }

@@ -25,10 +25,11 @@ class single_sum {
  public:
   static constexpr int longest_run = 256;
 
-  /// Adds `term(row, i)` for each row below `rows`, and each `i` from `first` up to `last`. There is at least one
-  /// such term, and no run is longer than the first.
+  /// Adds `term(row, i)` for each row below `rows`, and each `i` from `first` up to `last`. There is at least
+  /// one such term, and no run is longer than the first.
   template <class Term, class Operation>
-  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term, Operation& operation) {
+  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term,
+                                          Operation& operation) {
     int i = first;
     T total = total_ ? std::move(*total_) : term(0, i++);
     for (int row = 0; row < rows; ++row, i = first) {
@@ -78,7 +79,8 @@ class lane_sums {
   static constexpr int longest_run = 128;
 
   template <class Term, class Operation>
-  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term, Operation& operation) {
+  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term,
+                                          Operation& operation) {
     const int count = last - first;
     int row = 0;
     if (used_ == 0) {

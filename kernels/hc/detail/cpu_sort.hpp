@@ -4,6 +4,7 @@
 #include <hc/detail/cpu_chunks.hpp>
 #include <hc/detail/known_operations.hpp>
 #include <hc/detail/merge_path.hpp>
+#include <hc/detail/nan_order.hpp>
 #include <hc/detail/vector_sort.hpp>
 
 #if __has_include(<boost/sort/pdqsort/pdqsort.hpp>)
@@ -16,6 +17,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <vector>
 
 namespace hc::detail {
@@ -81,6 +83,34 @@ __attribute__((noinline)) void sort_run(Iterator first, Spare spare, int64_t cou
 #else
   std::sort(first, first + count, less);
 #endif
+}
+
+/// `first` is the position of the first NaN, or `count`. Moves the NaNs to the end unless `less` has a place
+/// for them, and keeps their order and that of the other keys. Returns how many keys are left to sort.
+template <class Data, class KeyOf, class Less>
+int64_t move_nans_behind(Data data, int64_t first, int64_t count, KeyOf key_of, Less less) {
+  if (first == count || !detail::leaves_unordered(less, key_of(data[first]))) return count;
+  std::vector<element_in<Data>> nans;
+  for (int64_t i = first; i < count; ++i) {
+    if (detail::is_nan(key_of(data[i]))) {
+      nans.push_back(std::move(data[i]));
+    } else {
+      data[first++] = std::move(data[i]);
+    }
+  }
+  std::move(nans.begin(), nans.end(), data + first);
+  return first;
+}
+
+/// An unstable sort on one thread, with NaNs last.
+template <class Iterator, class Less>
+void sort_segment(Iterator keys, int64_t count, const Less& less) {
+  if constexpr (may_be_nan<element_in<Iterator>>) {
+    int64_t first = 0;
+    while (first < count && !detail::is_nan<element_in<Iterator>>(keys[first])) ++first;
+    count = detail::move_nans_behind(keys, first, count, std::identity(), less);
+  }
+  if (count > 1) detail::sort_run(keys, static_cast<element_in<Iterator>*>(nullptr), count, less, false);
 }
 
 /// Merges each pair of neighbouring runs of `from` into `to`.

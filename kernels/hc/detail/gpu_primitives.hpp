@@ -12,6 +12,7 @@
 #include <hc/detail/known_operations.hpp>
 #include <hc/detail/merge_path.hpp>
 #include <hc/detail/nan_order.hpp>
+#include <hc/detail/packing.hpp>
 #include <hc/detail/steps.hpp>
 
 #include <algorithm>
@@ -53,6 +54,21 @@ struct either_bound {
   }
 };
 
+/// How many offsets are not past the position.
+struct segment_number {
+  HC_FN static std::uint32_t at(int64_t i, auto& offsets, int64_t bounds) {
+    return static_cast<std::uint32_t>(
+        detail::first_where(0, bounds, [&](int64_t s) { return static_cast<int64_t>(offsets[s]) > i; }));
+  }
+};
+
+/// Leaves the keys before the first segment and after the last one as they were.
+struct copy_if_in_segment {
+  HC_FN static void at(int64_t i, auto& to, auto& from, const std::uint32_t* segments, int64_t bounds) {
+    if (segments[i] != 0 && segments[i] != bounds) to[i] = from[i];
+  }
+};
+
 /// A radix sort leaves the NaNs of one sign at each end.
 struct leading_nans {
   HC_FN static int64_t at(int64_t /*i*/, auto& keys, int64_t count) {
@@ -85,6 +101,8 @@ class gpu_primitives {
  public:
   gpu_primitives(gpu_lane& lane, bool is_deterministic) : lane_(lane), is_deterministic_(is_deterministic) {}
 
+  packed_copies copies_to_unpack;
+
   std::size_t scratch_bytes() const { return used_; }
   static int64_t tile_size() { return 16; }
 
@@ -103,6 +121,17 @@ class gpu_primitives {
     auto* const copy = temporary<element_in<Source>>(count);
     for_each(count, detail::with<step::assign>(copy, source));
     return copy;
+  }
+
+  /// The result itself lies in host memory.
+  template <class T>
+  const T* nearby(const T* in_result) {
+    return stash(1, in_result);
+  }
+
+  template <class Element>
+  void pack(int64_t count, const packing<Element>& copy) {
+    for_each(count, copy);
   }
 
   template <class Action>
@@ -212,6 +241,19 @@ class gpu_primitives {
   template <class Key, class Less>
   void select_nth(int64_t count, Key* keys, int64_t /*nth*/, const Less& less, bool /*sorts_front*/) {
     sort(count, keys, less, false);
+  }
+
+  /// Sorts all keys, and then stably by their segments, which takes as long for any lengths of the segments.
+  template <class Key, class Offsets, class Less>
+  void segmented_sort(int64_t count, Key* keys, int64_t bounds, const Offsets& offsets,
+                      const int64_t* /*first_bad*/, const Less& less) {
+    if (bounds < 2) return;
+    if (bounds > UINT32_MAX) throw_beyond_library("segmented sort", bounds, UINT32_MAX);
+    std::uint32_t* const segments = stash(count, detail::with<step::segment_number>(offsets, bounds));
+    Key* const sorted = stash(count, keys);
+    sort_pairs(count, sorted, segments, less);
+    sort_pairs(count, segments, sorted, std::less<>());
+    for_each(count, detail::with<step::copy_if_in_segment>(keys, sorted, segments, bounds));
   }
 
   template <class Source, class Begins, class Ends, class Sink, class T, class Operation>

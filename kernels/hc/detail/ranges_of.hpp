@@ -3,6 +3,7 @@
 
 #include <hc/detail/algorithm_errors.hpp>
 #include <hc/detail/sequence.hpp>
+#include <hc/detail/view_sequence.hpp>
 #include <hc/iterator.hpp>
 #include <hc/view_iterator.hpp>
 
@@ -16,7 +17,7 @@ struct view_iterator_access {
   template <class T>
   static bool are_related(const view_iterator<T>& a, const view_iterator<T>& b) {
     return a.link_.record == b.link_.record && a.link_.data == b.link_.data &&
-           a.link_.offset == b.link_.offset;
+           a.link_.offset == b.link_.offset && a.spacing_ == b.spacing_;
   }
 
   template <use How, class T>
@@ -27,7 +28,7 @@ struct view_iterator_access {
     if (position < 0 || room < (is_append(How) ? 0 : count))
       detail::throw_too_short(algorithm, How != use::read, count, position, first.size_);
     return view_sequence<element, How>{
-        {}, {first.link_, position, smaller(count, room)}, algorithm, position};
+        {}, {first.link_, first.spacing_, position, smaller(count, room)}, algorithm, position};
   }
 };
 

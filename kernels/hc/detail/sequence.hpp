@@ -23,6 +23,10 @@ enum class use { read, write, write_some, update, append_first, append_second };
 
 constexpr bool is_append(use how) { return how == use::append_first || how == use::append_second; }
 
+constexpr bool needs_contents(use how) {
+  return how == use::read || how == use::update || how == use::write_some;
+}
+
 template <use How>
 void report_range(overlap_finder& finder, const footprint& memory, bool keeps_positions, overlap* found) {
   finder.add({memory, How == use::read || How == use::update, How != use::read, keeps_positions, found});
@@ -69,6 +73,7 @@ struct sequence {
   static void plan(staging_plan& /*staging*/) {}
   static void gather(std::byte* /*staged*/) {}
   // `access(primitives, staged)` gives what the primitives use.
+  static void write_back(auto& /*primitives*/, const auto* /*result*/) {}
   static void scatter(const std::byte* /*staged*/, const auto& /*result*/) {}
   static void verify(const auto& /*result*/) {}
 };
@@ -99,7 +104,7 @@ template <class Iterator, use How>
 struct host_sequence : sequence {
   using value_type = value_of<Iterator>;
   using element = std::conditional_t<How == use::read, const value_type, value_type>;
-  static constexpr bool uploads = How == use::read || How == use::update || How == use::write_some;
+  static constexpr bool uploads = needs_contents(How);
 
   Iterator first;
   int64_t count;
@@ -217,77 +222,6 @@ struct owning_sequence : sequence {
   }
 };
 
-/// Consecutive elements of a view's storage. It counts as a view, which the launch finds by copying it, but
-/// it may be longer than an extent.
-template <class T>
-class view_run {
- public:
-  view_run(const view_link& whole, int64_t position, int64_t count) noexcept : link_(whole), count_(count) {
-    const std::size_t skipped = static_cast<std::size_t>(position) * sizeof(T);
-    link_.offset += skipped;
-    if (link_.is_tracked()) {
-      retain_view(link_.record);
-    } else {
-      link_.data = static_cast<std::byte*>(link_.data) + skipped;
-    }
-  }
-  view_run(const view_run& other) noexcept : link_(other.link_), count_(other.count_) {
-    if (link_.is_tracked())
-      link_ = detail::copy_view(other.link_, detail::shape_of_run(count_, sizeof(T), !std::is_const_v<T>));
-  }
-  view_run& operator=(const view_run&) = delete;
-  ~view_run() {
-    if (link_.is_tracked()) drop_view(link_.record);
-  }
-
-  /// Null until the launch has bound it.
-  T* data() const { return static_cast<T*>(link_.data); }
-  int64_t size() const { return count_; }
-
-  footprint memory() const {
-    // The user's memory may also be reached by a pointer, or through a view that was built separately.
-    const std::uintptr_t memory =
-        link_.is_tracked() ? source_of_view(link_.record) : reinterpret_cast<std::uintptr_t>(link_.data);
-    const std::uintptr_t begin = memory + (link_.is_tracked() ? link_.offset : 0);
-    return {memory == 0 ? link_.record : 0, begin, begin + static_cast<std::size_t>(count_) * sizeof(T),
-            sizeof(T)};
-  }
-
- private:
-  view_link link_;
-  int64_t count_;
-};
-
-template <class T, use How>
-struct view_sequence : sequence {
-  view_run<T> view;
-  const char* algorithm;
-  int64_t position;
-  overlap overlaps = overlap::none;
-
-  void report(overlap_finder& finder, bool keeps_positions) {
-    detail::report_range<How>(finder, view.memory(), keeps_positions, &overlaps);
-  }
-
-  void plan(const staging_plan& staging) { keep_in_place_if_possible(overlaps, staging); }
-
-  auto access([[maybe_unused]] auto& primitives, std::byte* /*staged*/) const {
-    if constexpr (is_append(How)) {
-      return detail::with<step::bounded>(view.data(), view.size());
-    } else if constexpr (How == use::read) {
-      return detail::input_or_copy(primitives, view.data(), view.size(), overlaps);
-    } else {
-      return view.data();
-    }
-  }
-
-  void verify(const auto& result) const {
-    const int64_t written = detail::elements_written<How>(view.size(), result);
-    if (written > view.size())
-      detail::throw_too_short(algorithm, true, written, position, position + view.size());
-  }
-};
-
 template <std::size_t Position, class Part>
 struct numbered_part {
   Part part;
@@ -321,6 +255,9 @@ struct composite<Step, std::index_sequence<Positions...>, Parts...> : sequence,
   auto access([[maybe_unused]] auto& primitives, [[maybe_unused]] std::byte* staged) const {
     return detail::with<Step>(this->numbered_part<Positions, Parts>::part.access(primitives, staged)...);
   }
+  void write_back([[maybe_unused]] auto& primitives, [[maybe_unused]] const auto* result) const {
+    (this->numbered_part<Positions, Parts>::part.write_back(primitives, result), ...);
+  }
   void scatter([[maybe_unused]] const std::byte* staged, [[maybe_unused]] const auto& result) const {
     (this->numbered_part<Positions, Parts>::part.scatter(staged, result), ...);
   }
@@ -331,6 +268,7 @@ struct composite<Step, std::index_sequence<Positions...>, Parts...> : sequence,
   /// Calls `steps(primitives, result, ...)` with what each part gives the primitives.
   void pass_to(const auto& steps, auto& primitives, auto* result, [[maybe_unused]] std::byte* staged) const {
     steps(primitives, result, this->numbered_part<Positions, Parts>::part.access(primitives, staged)...);
+    write_back(primitives, result);
   }
 };
 

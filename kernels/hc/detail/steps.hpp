@@ -157,6 +157,10 @@ struct tested {
   }
 };
 
+struct offset_at {
+  HC_FN static int64_t at(int64_t i, auto& offsets) { return static_cast<int64_t>(offsets[i]); }
+};
+
 struct negated {
   HC_FN static bool at(int64_t i, auto& flags) { return !flags[i]; }
 };
