@@ -166,6 +166,7 @@ class array_view : public detail::view_base<T, N, Layout> {
     requires has_strides
   {
     domain size = this->extent;
+    if constexpr (N == 1 && !std::same_as<Layout, layout::strided>) return {this->link_, size[0], {}};
     return {this->link_, static_cast<std::int64_t>(size.size()),
             detail::spacing_of<N>(&size[0], this->strides_.values)};
   }

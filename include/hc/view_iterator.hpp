@@ -40,11 +40,17 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
       : link_(link), size_(size), spacing_(spacing) {}
 
   /// @{ As subscripts of the view.
-  T& operator*() const { return (*this)[0]; }
+  __attribute__((always_inline)) T& operator*() const { return (*this)[0]; }
   T* operator->() const { return &**this; }
-  T& operator[](std::ptrdiff_t steps) const {
+  __attribute__((always_inline)) T& operator[](std::ptrdiff_t steps) const {
     const std::int64_t position = this->position_ + steps;
-    T* const first = first_element();
+    constexpr bool writes = !std::is_const_v<T>;
+    const detail::view_epoch epoch = detail::read_record(link_.head().epoch);
+    // A view with gaps passes for a bare one here, because GCC moves only an unconditional call out of a
+    // loop.
+    auto* const first = static_cast<T*>(detail::first_on_host<sizeof(T), writes>(
+        link_.record & (std::uintptr_t{0} - static_cast<std::uintptr_t>(spacing_.is_contiguous)), link_.data,
+        epoch, link_.offset, size_));
     // Tested as one, which lets the optimiser take it out of a loop.
     if (static_cast<int>(first == nullptr) +
             static_cast<int>(link_.record == detail::view_link::bare_and_checked) !=
@@ -52,7 +58,15 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
       if (first == nullptr) detail::throw_acquire_failure();
       if (position < 0 || position >= size_) detail::throw_outside_run(position, size_);
     }
-    return first[spacing_.is_contiguous ? position : spacing_.offset_of(position)];
+    if (!spacing_.is_contiguous) {
+      void* const element = detail::spaced_element_on_host<sizeof(T), writes>(
+          link_.record, link_.data, epoch, link_.offset, size_, position, spacing_.extents[0],
+          spacing_.extents[1], spacing_.extents[2], spacing_.strides[0], spacing_.strides[1],
+          spacing_.strides[2], spacing_.strides[3]);
+      if (element == nullptr) detail::throw_acquire_failure();
+      return *static_cast<T*>(element);
+    }
+    return first[position];
   }
   /// @}
 
@@ -60,21 +74,6 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
   template <class>
   friend class view_iterator;
   friend struct detail::view_iterator_access;
-
-  /// Acquires the view's elements, and not its gaps. GCC moves the first call out of a loop only because it
-  /// is unconditional.
-  T* first_element() const {
-    constexpr bool writes = !std::is_const_v<T>;
-    const detail::view_epoch epoch = detail::read_record(link_.head().epoch);
-    void* const of_run = detail::first_on_host<sizeof(T), writes>(
-        spacing_.is_contiguous ? link_.record : detail::view_link::bare, link_.data, epoch, link_.offset,
-        size_);
-    if (spacing_.is_contiguous) return static_cast<T*>(of_run);
-    const auto& [extents, strides, is_contiguous] = spacing_;
-    return static_cast<T*>(detail::first_on_host<sizeof(T), writes>(
-        link_.record, link_.data, epoch, link_.offset, std::int64_t{extents[0]}, std::int64_t{extents[1]},
-        std::int64_t{extents[2]}, std::int64_t{extents[3]}, strides[0], strides[1], strides[2], strides[3]));
-  }
 
   detail::view_link link_;
   std::int64_t size_ = 0;

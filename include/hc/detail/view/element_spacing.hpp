@@ -3,6 +3,7 @@
 
 #include <hc/detail/abi/view_link.hpp>
 #include <hc/detail/platform.hpp>
+#include <hc/detail/view/view_acquire.hpp>
 
 #include <climits>
 #include <cstddef>
@@ -22,24 +23,38 @@ struct element_spacing {
   /// The distance from the first element to the one at that position, in elements.
   HC_FN std::int64_t offset_of(std::int64_t position) const {
     std::int64_t offset = 0;
-    const auto take_digit = [&](int extent, std::int64_t stride) {
-      if (position < extent) {
-        offset += position * stride;
-        position = 0;
-      } else {
-        offset += position % extent * stride;
-        position /= extent;
-      }
-    };
-    // With no loop over the members, an iterator can stay in registers.
-    take_digit(extents[3], strides[3]);
-    take_digit(extents[2], strides[2]);
-    take_digit(extents[1], strides[1]);
+    for (int d = rank - 1; d > 0; --d) {
+      if (position < extents[d]) return offset + position * strides[d];
+      offset += position % extents[d] * strides[d];
+      position /= extents[d];
+    }
     return offset + position * strides[0];
   }
 
   friend bool operator==(const element_spacing&, const element_spacing&) = default;
 };
+
+#if defined(__clang__)
+#define HC_DETAIL_OUT_OF_LOOP __attribute__((noinline))
+#else
+#define HC_DETAIL_OUT_OF_LOOP HC_DETAIL_HOISTABLE
+#endif
+
+/// The address of an element of a view with gaps, or null on failure. It acquires the view's elements and not
+/// its gaps. It takes few arguments, all scalars, because GCC takes the test for gaps out of a loop only if
+/// the loop is small.
+template <std::size_t ElementBytes, bool Writes, class... Strides>
+HC_DETAIL_OUT_OF_LOOP void* spaced_element_on_host(std::uintptr_t record, void* data, view_epoch epoch,
+                                                   std::size_t offset, std::int64_t size,
+                                                   std::int64_t position, int slowest, int second, int third,
+                                                   Strides... strides) noexcept {
+  const std::int64_t fastest = size / (std::int64_t{slowest} * second * third);
+  auto* const first = static_cast<std::byte*>(detail::first_on_host<ElementBytes, Writes>(
+      record, data, epoch, offset, std::int64_t{slowest}, std::int64_t{second}, std::int64_t{third}, fastest,
+      strides...));
+  const element_spacing spacing = {{slowest, second, third, static_cast<int>(fastest)}, {strides...}, false};
+  return first == nullptr ? nullptr : first + spacing.offset_of(position) * std::int64_t{ElementBytes};
+}
 
 /// Throws if more dimensions than `element_spacing::rank` remain.
 template <int N>
