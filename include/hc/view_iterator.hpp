@@ -40,11 +40,29 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
       : link_(link), size_(size), spacing_(spacing) {}
 
   /// @{ As subscripts of the view.
-  __attribute__((always_inline)) T& operator*() const { return (*this)[0]; }
+  T& operator*() const { return (*this)[0]; }
   T* operator->() const { return &**this; }
-  __attribute__((always_inline)) T& operator[](std::ptrdiff_t steps) const {
+  T& operator[](std::ptrdiff_t steps) const {
     const std::int64_t position = this->position_ + steps;
-    constexpr bool writes = !std::is_const_v<T>;
+    if constexpr (HC_DETAIL_IS_HOISTED) {
+      return acquire(position);
+    } else {
+      void* const granted = detail::granted_on_host<writes>(link_);
+      if (granted != nullptr && spacing_.is_contiguous) [[likely]]
+        return static_cast<T*>(granted)[position];
+      return acquire_out_of_line(*this, position);
+    }
+  }
+  /// @}
+
+ private:
+  template <class>
+  friend class view_iterator;
+  friend struct detail::view_iterator_access;
+
+  static constexpr bool writes = !std::is_const_v<T>;
+
+  __attribute__((always_inline)) T& acquire(std::int64_t position) const {
     const detail::view_epoch epoch = detail::read_record(link_.head().epoch);
     // A view with gaps passes for a bare one here, because GCC moves only an unconditional call out of a
     // loop.
@@ -68,12 +86,11 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
     }
     return first[position];
   }
-  /// @}
 
- private:
-  template <class>
-  friend class view_iterator;
-  friend struct detail::view_iterator_access;
+  /// It takes a copy, so that the iterator's address never escapes and its members can stay in registers.
+  __attribute__((noinline)) static T& acquire_out_of_line(view_iterator copy, std::int64_t position) {
+    return copy.acquire(position);
+  }
 
   detail::view_link link_;
   std::int64_t size_ = 0;

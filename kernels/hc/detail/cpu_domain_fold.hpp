@@ -96,11 +96,12 @@ __attribute__((always_inline)) inline T fold_domain(const index<N> lower, const 
   const int end = begin + (chunk.last - chunk.first);
 
   constexpr bool has_blocks = IsAlongRows && N > 1;
-  const auto term = [&]([[maybe_unused]] int row, int i) __attribute__((always_inline)) {
-    index<N> at = position + direction * i;
-    if constexpr (has_blocks) at[N - 2] += row;
-    return detail::as_sum<T>(detail::call_at<N>(function, at));
-  };
+  const auto term = [&]([[maybe_unused]] int row, int i)
+                        __attribute__((always_inline)) HC_DETAIL_INLINE_CALLS {
+                          index<N> at = position + direction * i;
+                          if constexpr (has_blocks) at[N - 2] += row;
+                          return detail::as_sum<T>(detail::call_at<N>(function, at));
+                        };
 
   Sums sums;
   for (int64_t left = chunk.lines; left > 0;) {

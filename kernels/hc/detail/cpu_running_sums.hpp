@@ -1,8 +1,10 @@
 // Where one thread adds up the terms of a reduction, which arrive in runs.
 #pragma once
 
+#include <hc/detail/known_operations.hpp>
 #include <hc/detail/steps.hpp>
 #include <hc/detail/tuple_operation.hpp>
+#include <hc/reducers.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -19,6 +21,28 @@
 
 namespace hc::detail {
 
+template <class T, class Operation>
+void accumulate(T& total, T&& term, Operation& operation) {
+  total = static_cast<T>(operation(std::move(total), std::move(term)));
+}
+
+/// Few terms are a new extreme. A branch that skips the others is much cheaper than choosing each member.
+template <class T, class Place, class Operation>
+  requires one_of<Operation, minimum<>, maximum<>>
+void accumulate(located<T, Place>& total, located<T, Place>&& term, Operation& operation) {
+  if (std::same_as<Operation, minimum<>> ? total.value < term.value : term.value < total.value) [[likely]]
+    return;
+  total = operation(located<T, Place>(total), located<T, Place>(term));
+}
+
+template <class T, std::size_t... Positions, class... Operations>
+void accumulate(T& total, T&& term,
+                tuple_operation<T, std::index_sequence<Positions...>, Operations...>& operation) {
+  (detail::accumulate(std::get<Positions>(total), std::get<Positions>(std::move(term)),
+                      static_cast<step_part<Positions, Operations>&>(operation).value),
+   ...);
+}
+
 /// One sum of any type, which takes its terms in order.
 template <class T>
 class single_sum {
@@ -33,7 +57,7 @@ class single_sum {
     int i = first;
     T total = total_ ? std::move(*total_) : term(0, i++);
     for (int row = 0; row < rows; ++row, i = first) {
-      for (; i < last; ++i) total = static_cast<T>(operation(std::move(total), term(row, i)));
+      for (; i < last; ++i) detail::accumulate(total, term(row, i), operation);
     }
     total_ = std::move(total);
   }

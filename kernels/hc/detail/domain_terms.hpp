@@ -15,9 +15,7 @@ struct domain_terms {
   extent<N> size;
   Function function;
 
-  HC_DETAIL_INLINE_FN T at(index<N> position) const {
-    return detail::as_sum<T>(detail::call_at<N>(function, position));
-  }
+  HC_FN T at(index<N> position) const { return detail::as_sum<T>(detail::call_at<N>(function, position)); }
 
   HC_FN T operator[](int64_t i) const {
     index<N> position = lower;

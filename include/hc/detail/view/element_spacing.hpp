@@ -34,20 +34,14 @@ struct element_spacing {
   friend bool operator==(const element_spacing&, const element_spacing&) = default;
 };
 
-#if defined(__clang__)
-#define HC_DETAIL_OUT_OF_LOOP __attribute__((noinline))
-#else
-#define HC_DETAIL_OUT_OF_LOOP HC_DETAIL_HOISTABLE
-#endif
-
 /// The address of an element of a view with gaps, or null on failure. It acquires the view's elements and not
 /// its gaps. It takes few arguments, all scalars, because GCC takes the test for gaps out of a loop only if
 /// the loop is small.
 template <std::size_t ElementBytes, bool Writes, class... Strides>
-HC_DETAIL_OUT_OF_LOOP void* spaced_element_on_host(std::uintptr_t record, void* data, view_epoch epoch,
-                                                   std::size_t offset, std::int64_t size,
-                                                   std::int64_t position, int slowest, int second, int third,
-                                                   Strides... strides) noexcept {
+HC_DETAIL_HOISTABLE void* spaced_element_on_host(std::uintptr_t record, void* data, view_epoch epoch,
+                                                 std::size_t offset, std::int64_t size, std::int64_t position,
+                                                 int slowest, int second, int third,
+                                                 Strides... strides) noexcept {
   const std::int64_t fastest = size / (std::int64_t{slowest} * second * third);
   auto* const first = static_cast<std::byte*>(detail::first_on_host<ElementBytes, Writes>(
       record, data, epoch, offset, std::int64_t{slowest}, std::int64_t{second}, std::int64_t{third}, fastest,
