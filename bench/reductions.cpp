@@ -28,7 +28,8 @@ struct fields {
       : size(state.range(0) + 2, state.range(1) + 2, state.range(2) + 2),
         interior(hc::index<3>(1, 1, 1), hc::index<3>(size[0] - 1, size[1] - 1, size[2] - 1)) {
     for (std::size_t field = 0; field < cells.size(); ++field) {
-      for (std::size_t i = 0; i < size.size(); ++i) cells[field].push_back(1 + (i + field) % 97);
+      for (std::size_t i = 0; i < size.size(); ++i)
+        cells[field].push_back(static_cast<double>(1 + (i + field) % 97));
     }
   }
 

@@ -39,7 +39,8 @@ concept function_over =
 
 template <class T, int N, class Function>
 auto terms_over(const index_range<N>& indices, const Function& function) {
-  const domain_terms<T, N, Function> terms = {indices.lower(), indices.extent(), function};
+  domain_terms<T, N, Function> terms = {indices.lower(), indices.extent(),
+                                        function};  // NOLINT(misc-const-correctness)
   if constexpr (std::is_pointer_v<Function>) {
     return detail::cpu_only(terms, "function pointers, unlike lambdas and functors,");
   } else {

@@ -106,7 +106,7 @@ __attribute__((always_inline)) inline T fold_domain(const index<N> lower, const 
   Sums sums;
   for (int64_t left = chunk.lines; left > 0;) {
     // Short rows go in blocks, within which the compiler steps their addresses and does not multiply.
-    int rows = 1;
+    int rows = 1;  // NOLINT(misc-const-correctness)
     if constexpr (has_blocks) {
       if (end - begin <= Sums::longest_run)
         rows = static_cast<int>(smaller(left, lower[N - 2] + size[N - 2] - position[N - 2]));

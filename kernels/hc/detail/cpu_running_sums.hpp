@@ -21,24 +21,25 @@
 
 namespace hc::detail {
 
+/// It may move from `term`.
 template <class T, class Operation>
-void accumulate(T& total, T&& term, Operation& operation) {
+void accumulate(T& total, T& term, Operation& operation) {
   total = static_cast<T>(operation(std::move(total), std::move(term)));
 }
 
 /// Few terms are a new extreme. A branch that skips the others is much cheaper than choosing each member.
 template <class T, class Place, class Operation>
   requires one_of<Operation, minimum<>, maximum<>>
-void accumulate(located<T, Place>& total, located<T, Place>&& term, Operation& operation) {
+void accumulate(located<T, Place>& total, located<T, Place>& term, Operation& operation) {
   if (std::same_as<Operation, minimum<>> ? total.value < term.value : term.value < total.value) [[likely]]
     return;
   total = operation(located<T, Place>(total), located<T, Place>(term));
 }
 
 template <class T, std::size_t... Positions, class... Operations>
-void accumulate(T& total, T&& term,
+void accumulate(T& total, T& term,
                 tuple_operation<T, std::index_sequence<Positions...>, Operations...>& operation) {
-  (detail::accumulate(std::get<Positions>(total), std::get<Positions>(std::move(term)),
+  (detail::accumulate(std::get<Positions>(total), std::get<Positions>(term),
                       static_cast<step_part<Positions, Operations>&>(operation).value),
    ...);
 }
@@ -57,7 +58,10 @@ class single_sum {
     int i = first;
     T total = total_ ? std::move(*total_) : term(0, i++);
     for (int row = 0; row < rows; ++row, i = first) {
-      for (; i < last; ++i) detail::accumulate(total, term(row, i), operation);
+      for (; i < last; ++i) {
+        T next = term(row, i);
+        detail::accumulate(total, next, operation);
+      }
     }
     total_ = std::move(total);
   }

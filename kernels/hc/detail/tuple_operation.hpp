@@ -9,8 +9,8 @@
 
 namespace hc::detail {
 
-template <class T>
-concept tuple_like = requires { std::tuple_size<T>::value; };
+template <class T, std::size_t Size>
+concept tuple_of_size = requires { sizeof(std::tuple_size<T>); } && std::tuple_size_v<T> == Size;
 
 /// It does not hold a `std::tuple`, whose empty members a GPU compiler may lay out unlike the host's.
 template <class T, class Positions, class... Operations>
@@ -27,15 +27,14 @@ struct tuple_operation<T, std::index_sequence<Positions...>, Operations...>
 
 /// The user's operation, as one that combines two sums of type `T`.
 template <class T, class Operation>
-const Operation& operation_on(const Operation& operation) {
+Operation operation_on(const Operation& operation) {
   return operation;
 }
 
 template <class T, class... Operations>
 auto operation_on(const std::tuple<Operations...>& operations) {
-  static_assert(
-      requires { requires std::tuple_size<T>::value == sizeof...(Operations); },
-      "a tuple of operations needs a tuple of as many initial values");
+  static_assert(tuple_of_size<T, sizeof...(Operations)>,
+                "a tuple of operations needs a tuple of as many initial values");
   static_assert((std::is_class_v<Operations> && ...),
                 "a tuple of operations holds lambdas and functors, not function pointers");
   return std::apply(
