@@ -109,7 +109,7 @@ __attribute__((always_inline)) inline T fold_domain(const index<N> lower, const 
     int rows = 1;  // NOLINT(misc-const-correctness)
     if constexpr (has_blocks) {
       if (end - begin <= Sums::longest_run)
-        rows = static_cast<int>(smaller(left, lower[N - 2] + size[N - 2] - position[N - 2]));
+        rows = static_cast<int>(detail::smaller(left, lower[N - 2] + size[N - 2] - position[N - 2]));
     }
     for (int first = begin; first < end;) {
       const int last = end - first > Sums::longest_run ? first + Sums::longest_run : end;
