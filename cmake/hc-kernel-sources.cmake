@@ -39,6 +39,8 @@ function(hc_kernel_sources target)
     # Clang sizes a function before its views' checks fold away, so it would inline far less than with pointers. The
     # second limit is for calls in a nest of four loops or more, as the calls of a kernel are.
     set(limits -mllvm -inline-threshold=2000 -mllvm -locally-hot-callsite-threshold=50000 -mllvm -hot-callsite-rel-freq=40000)
+    # It also gives up at 128 tests for overlap.
+    list(APPEND limits -mllvm -vectorize-memory-check-threshold=1000)
     set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
                  "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<NOT:$<CONFIG:Debug,MinSizeRel>>>:${limits}>")
   else()

@@ -130,6 +130,9 @@ class storage final : public counted, public locked_record, private listener {
   std::vector<ref<node>> referring_kernels;                  ///< Those that hold a reference to its array.
   atomic<host_address> address_on_checked = host_address{};  ///< For the one of those that is running there.
 
+  /// The user may give kernels a pointer to its memory, beside its views.
+  atomic<bool> is_exposed = false;
+
   atomic<std::size_t> views = 0;
   bool has_grants = true;  ///< In this epoch.
 

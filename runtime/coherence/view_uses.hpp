@@ -92,6 +92,7 @@ class view_uses : public data_use {
   bool try_bind(command& user) noexcept override;
   void fetch(command& user) noexcept override;
   bool is_needed_after_binding() const noexcept override { return has_array_references_; }
+  bool are_unaliased(std::span<const std::byte> kernel) const noexcept override;
   void note_kernel_start() noexcept override;
 
  private:

@@ -59,6 +59,7 @@ view_link view_of_new_array(std::size_t count, std::size_t element_bytes, const 
   data->home = ref<queue>(&queue_of(home));
   if (staged_for != nullptr) data->pinned_for = &queue_of(*staged_for).accelerator();
   device* const place = data->home_place = place_for(data->home->accelerator());
+  data->is_exposed.store(borrowed != nullptr);
   if (borrowed == nullptr) {
     allocate_at_home(*data);
   } else if (place == nullptr) {
@@ -134,6 +135,7 @@ void refresh_view(const view_link& link, const view_shape& shape) {
 void* expose_view(const view_link& link, const view_shape& shape) {
   storage& data = storage::of(link, "accelerator_pointer");
   if (data.bytes == 0) return nullptr;
+  data.is_exposed.store(true);
   device* const place = data.home_place;
   if (place == nullptr) {
     deliver_if(acquire_on_host(data, {link.offset, shape}, shape.writes));

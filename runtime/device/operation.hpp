@@ -80,6 +80,10 @@ class operation {
   /// The driver has turned it down, so it will end with that error. This lets its submitter know at once.
   virtual void report_refusal(const std::exception_ptr& error) noexcept = 0;
 
+  /// For a launch in host memory, until it is submitted: whether the kernel reaches the elements of each view
+  /// that it may write through that view alone.
+  virtual bool has_unaliased_views() const noexcept = 0;
+
   /// A back end that runs kernels on the host, in memory of its own, calls this just before each one.
   virtual void note_kernel_start() const noexcept = 0;
 

@@ -86,6 +86,12 @@ std::string command::description() const { return describe(activity_, name_, hom
 
 bool command::are_times_wanted() const noexcept { return has_handles() || profile::is_on(); }
 
+bool command::has_unaliased_views() const noexcept {
+  const auto* const launch = std::get_if<launch_work>(&task_);
+  return launch != nullptr && uses_ &&
+         uses_->are_unaliased({static_cast<const std::byte*>(payload_), launch->code->body.size});
+}
+
 void command::note_kernel_start() const noexcept {
   if (uses_) uses_->note_kernel_start();
 }

@@ -118,6 +118,7 @@ class command final : public node, public operation, private listener {
   void cancel(const std::exception_ptr& error) noexcept override { cancel_with(failure_from(error)); }
   void skip() noexcept override;
   void report_refusal(const std::exception_ptr& error) noexcept override;
+  bool has_unaliased_views() const noexcept override;
   void note_kernel_start() const noexcept override;
   void finish(time_span measured, const std::exception_ptr& error) noexcept override;
 

@@ -6,7 +6,9 @@
 
 #include <hc/detail/abi/erased.hpp>
 
+#include <cstddef>
 #include <memory>
+#include <span>
 
 namespace hc::detail {
 
@@ -28,6 +30,9 @@ class data_use {
   virtual void fetch(command& /*user*/) noexcept {}
 
   virtual bool is_needed_after_binding() const noexcept { return true; }
+
+  /// See `operation::has_unaliased_views`.
+  virtual bool are_unaliased(std::span<const std::byte> /*kernel*/) const noexcept { return false; }
 
   /// See `operation::note_kernel_start`.
   virtual void note_kernel_start() noexcept {}

@@ -57,8 +57,10 @@
 // optimisation, clang 19 crashes on the functions that the inlining leaves unused.
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define HC_DETAIL_INLINE_CALLS __attribute__((flatten))
+#define HC_DETAIL_INLINE_FOR_CLANG __attribute__((always_inline))
 #else
 #define HC_DETAIL_INLINE_CALLS
+#define HC_DETAIL_INLINE_FOR_CLANG
 #endif
 
 #if defined(__SANITIZE_THREAD__)

@@ -16,10 +16,9 @@ namespace hc::detail {
 
 template <class Work>
 __attribute__((flatten)) void run_stripped(const Work& work, int64_t first, int64_t last) {
-  this_thread_views.strips_copies = true;
-  Work stripped = work;  // NOLINT(performance-unnecessary-copy-initialization)
-  this_thread_views.strips_copies = false;
-  stripped(first, last);
+  // The local copy is no constant, and a user's operation may change itself.
+  detail::with_local_copy(
+      work, [&](const Work& stripped) HC_DETAIL_INLINE_CALLS { const_cast<Work&>(stripped)(first, last); });
 }
 
 /// Runs a copy, whose members stay in registers and whose views have no checks left unless `is_checked`.

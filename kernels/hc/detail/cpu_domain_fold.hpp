@@ -75,9 +75,9 @@ bool step_index(index<N>& position, const index<N>& lower, const extent<N>& size
 
 /// Combines the terms of a chunk. If `IsAlongRows`, the compiler knows that its lines are rows.
 template <class T, class Sums, bool IsAlongRows, int N, class Function, class Operation>
-__attribute__((always_inline)) inline T fold_domain(const index<N> lower, const extent<N> size,
-                                                    const Function& function, Operation& operation,
-                                                    const domain_chunk chunk) {
+HC_DETAIL_INLINE_FOR_CLANG inline T fold_domain(const index<N> lower, const extent<N> size,
+                                                const Function& function, Operation& operation,
+                                                const domain_chunk chunk) {
   const int inner = IsAlongRows ? N - 1 : chunk.inner;
   index<N> position = lower;
   // Products with it, in place of a choice, keep each address a linear function of the loop's counter.
@@ -96,12 +96,11 @@ __attribute__((always_inline)) inline T fold_domain(const index<N> lower, const 
   const int end = begin + (chunk.last - chunk.first);
 
   constexpr bool has_blocks = IsAlongRows && N > 1;
-  const auto term = [&]([[maybe_unused]] int row, int i)
-                        __attribute__((always_inline)) HC_DETAIL_INLINE_CALLS {
-                          index<N> at = position + direction * i;
-                          if constexpr (has_blocks) at[N - 2] += row;
-                          return detail::as_sum<T>(detail::call_at<N>(function, at));
-                        };
+  const auto term = [&]([[maybe_unused]] int row, int i) HC_DETAIL_INLINE_FOR_CLANG HC_DETAIL_INLINE_CALLS {
+    index<N> at = position + direction * i;
+    if constexpr (has_blocks) at[N - 2] += row;
+    return detail::as_sum<T>(detail::call_at<N>(function, at));
+  };
 
   Sums sums;
   for (int64_t left = chunk.lines; left > 0;) {
@@ -132,7 +131,7 @@ HC_DETAIL_KERNEL_LOOP void fold_local_copy(const domain_terms<T, N, Function>& _
                                            Operation operation, const domain_chunk& chunk,
                                            std::optional<T>& total) {
   using sums = std::conditional_t<IsAlongRows, typename running_sums<T, Operation>::type, single_sum<T>>;
-  detail::with_local_copy(stored.function, [&](const Function& function) __attribute__((always_inline)) {
+  detail::with_local_copy(stored.function, [&](const Function& function) HC_DETAIL_INLINE_FOR_CLANG {
     total = detail::fold_domain<T, sums, IsAlongRows>(stored.lower, stored.size, function, operation, chunk);
   });
 }

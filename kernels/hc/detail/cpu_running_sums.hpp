@@ -53,8 +53,7 @@ class single_sum {
   /// Adds `term(row, i)` for each row below `rows`, and each `i` from `first` up to `last`. There is at least
   /// one such term, and no run is longer than the first.
   template <class Term, class Operation>
-  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term,
-                                          Operation& operation) {
+  HC_DETAIL_INLINE_FOR_CLANG void add(int rows, int first, int last, const Term& term, Operation& operation) {
     int i = first;
     T total = total_ ? std::move(*total_) : term(0, i++);
     for (int row = 0; row < rows; ++row, i = first) {
@@ -107,8 +106,7 @@ class lane_sums {
   static constexpr int longest_run = 128;
 
   template <class Term, class Operation>
-  __attribute__((always_inline)) void add(int rows, int first, int last, const Term& term,
-                                          Operation& operation) {
+  HC_DETAIL_INLINE_FOR_CLANG void add(int rows, int first, int last, const Term& term, Operation& operation) {
     const int count = last - first;
     int row = 0;
     if (used_ == 0) {

@@ -28,7 +28,11 @@ class cpu_device final : public device {
   /// Groups of one item leave the pool free to cut the grid anywhere.
   void prepare(operation& next) override {
     auto* const launch = std::get_if<launch_work>(&next.task());
-    if (launch != nullptr && launch->shape.group[0] == 0) std::ranges::fill(launch->shape.group, 1);
+    if (launch == nullptr) return;
+    if (launch->shape.group[0] == 0) std::ranges::fill(launch->shape.group, 1);
+    if (launch->code->has_unaliased_variant && next.has_unaliased_views() &&
+        launch->code[1].run_on_cpu(launch->body, launch->shape, item_box{}))
+      ++launch->code;
   }
 
   void* allocate(std::size_t bytes, memory /*kind*/) override { return allocate_on_host(bytes); }

@@ -7,6 +7,7 @@
 #include <hc/detail/abi/grid.hpp>
 #include <hc/detail/kernel/cpu_entry.hpp>
 #include <hc/detail/kernel/gpu_entry.hpp>
+#include <hc/detail/kernel/unaliased_entry.hpp>
 #include <hc/label.hpp>
 
 #include <span>
@@ -20,9 +21,10 @@ struct kernel_code {
   item_entry run_on_fiber;
   item_entry run_checked;
   bool has_groups;  ///< Its items can reach a barrier and group memory.
-  // The next three fill what is padding in the first modules that were stored, so they are zero there.
+  // The next four fill what is padding in the first modules that were stored, so they are zero there.
   bool has_small_group_variant;  ///< It is the next element of an array, and its launch bound is lower.
   bool has_lower_bounds;         ///< `extents` then gives the lengths, followed by the lower bounds.
+  bool has_unaliased_variant;    ///< It is the next element of an array, and runs `unaliased_entry`.
   int launch_bound;              ///< The most items of a group, or `no_launch_bound`.
   const void* (*gpu_handle)();   ///< Returns null if the file was compiled for the CPU alone.
   int argument_count;
@@ -50,6 +52,9 @@ HC_API completion_future launch_extent(const completion_future& after, const acc
                                        const compute_domain& domain, const label& name,
                                        const kernel_code& code, void* body);
 
+template <class Body>
+concept body_with_lower_bounds = Body::has_lower_bounds;
+
 inline namespace HC_DETAIL_TARGET {
 
 template <class Body, int LaunchBound>
@@ -60,19 +65,32 @@ constexpr kernel_code describe_kernel(bool has_small_group_variant) {
           .run_checked = &checked_entry<Body>,
           .has_groups = Body::has_groups,
           .has_small_group_variant = has_small_group_variant,
-          .has_lower_bounds = requires {Body::has_lower_bounds;
+          .has_lower_bounds = body_with_lower_bounds<Body>,
+          .has_unaliased_variant = false,
+          .launch_bound = LaunchBound,
+          .gpu_handle = &gpu_handle<Body, LaunchBound>,
+          .argument_count = Body::argument_count,
+          .pointer_argument = &Body::pointer_argument,
+          .extents = &Body::extents};
 }
-, .launch_bound = LaunchBound, .gpu_handle = &gpu_handle<Body, LaunchBound>,
-    .argument_count = Body::argument_count, .pointer_argument = &Body::pointer_argument,
-    .extents = &Body::extents
-};  // namespace HC_DETAIL_TARGET
-}  // namespace hc::detail
+
+template <class Body, int LaunchBound>
+constexpr kernel_code describe_aliasing_variant(bool is_unaliased) {
+  kernel_code code = detail::describe_kernel<Body, LaunchBound>(false);
+  code.has_unaliased_variant = !is_unaliased;
+  if (is_unaliased) code.run_on_cpu = &unaliased_entry<Body>;
+  return code;
+}
 
 template <class Body, int LaunchBound = Body::launch_bound>
 const kernel_code& code_of() {
   if constexpr (LaunchBound == no_launch_bound && compiles_small_group_variants) {
     static constexpr kernel_code variants[] = {detail::describe_kernel<Body, LaunchBound>(true),
                                                detail::describe_kernel<Body, usual_group_size>(false)};
+    return variants[0];
+  } else if constexpr (gains_from_unaliased_entry<Body>) {
+    static constexpr kernel_code variants[] = {detail::describe_aliasing_variant<Body, LaunchBound>(false),
+                                               detail::describe_aliasing_variant<Body, LaunchBound>(true)};
     return variants[0];
   } else {
     static constexpr kernel_code code = detail::describe_kernel<Body, LaunchBound>(false);

@@ -56,6 +56,7 @@ struct untiled_body : extent_body<N, Kernel> {
 
   HC_FN HC_DETAIL_INLINE_CALLS void operator()(const launch_shape& /*shape*/, const work_item& item) const {
     extent<N> lengths = this->domain;
+    // NOLINTNEXTLINE(misc-const-correctness): a kernel may take it by reference.
     index<N> position = detail::position_in<N>(&lengths[0], item);
     if constexpr (PassesIntegers) {
       detail::call_with_integers(this->kernel, position, std::make_index_sequence<std::size_t{N}>());

@@ -3,6 +3,7 @@
 
 #include <hc/detail/abi/view_link.hpp>
 #include <hc/detail/abi/view_state.hpp>
+#include <hc/detail/view/pointer_exchange.hpp>
 #include <hc/detail/view/view_subscript.hpp>
 #include <hc/extent.hpp>
 #include <hc/index.hpp>
@@ -82,8 +83,9 @@ class view_base {
   HC_DETAIL_INLINE_FN view_base(const view_base& other) noexcept
       : extent(other.extent), strides_(other.strides_), link_(other.link_) {
 #if !HC_DETAIL_DEVICE_PASS
-    if (link_.record == view_link::bare || this_thread_views.strips_copies) {
+    if (this_thread_views.strips_copies) {
       link_.record = view_link::bare;
+      if constexpr (exchanges_pointer<T>) link_.data = this_thread_exchange.swap(link_.data);
     } else if (link_.is_tracked()) {
       tracked_copy copy = {extent, strides_, link_};
       note_copy(copy);
