@@ -29,5 +29,5 @@ foreach(compiler ${compilers})
 endforeach()
 
 # For the linter. The tests above compile these themselves.
-add_library(hc_codegen_sources OBJECT EXCLUDE_FROM_ALL promises.cpp strict_user.cpp vectorised.cpp)
+add_library(hc_codegen_sources OBJECT EXCLUDE_FROM_ALL large_kernels.cpp promises.cpp strict_user.cpp vectorised.cpp)
 target_link_libraries(hc_codegen_sources PRIVATE hc::hc)

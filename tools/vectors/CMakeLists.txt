@@ -1,0 +1,3 @@
+if(HC_INSTALL)
+  install(PROGRAMS hc-vectors TYPE BIN)
+endif()
