@@ -49,6 +49,7 @@ add_subdirectory(conjugate_gradient)
 add_subdirectory(module)
 add_subdirectory(particles)
 if(TARGET hc::mpi)
+  add_subdirectory(flow)
   add_subdirectory(mpi)
 endif()
 
@@ -63,6 +64,6 @@ endif()
 # Each peer is in the same file as its hc kernel, so they get the same flags.
 add_executable(hc_bench)
 hc_kernel_sources(hc_bench algorithms.cpp bandwidth.cpp compute.cpp endurance.cpp groups.cpp overhead.cpp soa.cpp
-                  multi_device.cpp reductions.cpp sections.cpp views.cpp)
+                  multi_device.cpp reductions.cpp sections.cpp stencils.cpp views.cpp)
 target_compile_options(hc_bench PRIVATE -march=native -fno-math-errno)
 target_link_libraries(hc_bench PRIVATE benchmark::benchmark_main Boost::context OpenMP::OpenMP_CXX OpenCL::OpenCL TBB::tbb)

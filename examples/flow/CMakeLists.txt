@@ -1,0 +1,12 @@
+find_package(PNG QUIET)
+if(NOT PNG_FOUND)
+  hc_report_skipped("the flow solver" "libpng")
+  return()
+endif()
+add_executable(flow main.cpp)
+hc_kernel_sources(flow solver.cpp)
+target_link_libraries(flow PRIVATE hc::mpi PNG::PNG)
+if(HC_GPU STREQUAL "none")
+  # A square root that must set errno keeps a loop from being vectorised.
+  target_compile_options(flow PRIVATE -fno-math-errno)
+endif()
