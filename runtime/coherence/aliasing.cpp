@@ -14,12 +14,12 @@ byte_range addresses_of(const storage& data, byte_range bytes) noexcept {
   return {start + bytes.begin, start + bytes.end};
 }
 
-/// How many words of the kernel point into the range.
+/// How many words of the kernel point into the range, or to its end.
 std::size_t pointers_into(byte_range range, std::span<const std::byte> kernel) noexcept {
   std::size_t count = 0;
   for (std::size_t at = 0, word = 0; at + sizeof word <= kernel.size(); at += sizeof word) {
     std::memcpy(&word, &kernel[at], sizeof word);
-    count += word - range.begin < range.size() ? 1 : 0;
+    count += word - range.begin <= range.size() ? 1 : 0;
   }
   return count;
 }

@@ -90,6 +90,20 @@ TEST(algorithms_on_sections, copy_by_index_between_layouts) {
   EXPECT_EQ(hc::reduce(hc::par, right.end(), right.end(), 9).get(), 9);
 }
 
+TEST(algorithms_on_sections, keep_the_elements_that_a_failed_gather_skips) {
+  std::vector<int> cells(6, 7);
+  const std::vector<int> map = {0, 99, 99, 1};
+  const std::vector<int> input = {1, 2};
+  {
+    const auto part = hc::array_view<int, 2>(2, 3, cells).section(0, 0, 2, 2);
+    EXPECT_ERROR(hc::runtime_exception,
+                 hc::gather(hc::par, map.begin(), map.end(), input.begin(), input.end(), part.begin()).get(),
+                 "99");
+  }
+  EXPECT_EQ(cells[1], 7);
+  EXPECT_EQ(cells[3], 7);
+}
+
 TEST(algorithms_on_sections, name_what_does_not_fit) {
   const hc::array_view<int, 2> grid(4, 4);
   const auto corner = grid.section(0, 0, 2, 2);

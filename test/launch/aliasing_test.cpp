@@ -89,6 +89,28 @@ TEST(aliasing, an_accelerator_pointer_aliases_wherever_the_kernel_finds_it) {
             sum_if_aliased);
 }
 
+/// Its copy constructor passes a view by value, and makes one member from another.
+struct copied_twice {
+  ballast unused;
+  numbers written;
+  numbers alias;
+  numbers result;
+
+  copied_twice(numbers cells, numbers sums) noexcept : written(cells), alias(written), result(sums) {}
+  copied_twice(const copied_twice& other) noexcept : copied_twice(other.written, other.result) {}
+
+  HC_FN void operator()(int i) const {
+    const int before = alias[i];
+    written[i] = i + 1;
+    result[i] = before + alias[i];
+  }
+};
+
+TEST(aliasing, a_view_that_a_copy_constructor_duplicates_aliases) {
+  std::vector<int> zeros(length);
+  EXPECT_EQ(sum_after(copied_twice(numbers(length, zeros), numbers(length))), sum_if_aliased);
+}
+
 struct write_each {
   static constexpr int count = hc::detail::most_exchanged_pointers + 2;
   numbers views[count];

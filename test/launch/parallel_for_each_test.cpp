@@ -123,6 +123,13 @@ HC_TEST(parallel_for_each, takes_views_that_were_assigned_to_the_members_of_a_st
 template <class Domain, class Kernel>
 concept can_launch = requires(Domain domain, Kernel kernel) { hc::parallel_for_each(domain, kernel); };
 
+template <class Kernel>
+concept can_follow = requires(hc::completion_future first, Kernel kernel, hc::grid_launch_parm lp) {
+  first.then(kernel, lp, 4, mark_cell<2>());
+};
+
+// A count and a structure among a grid launch's arguments are not a domain and a kernel.
+static_assert(can_follow<hc::grid_kernel<void(const hc::grid_launch_parm&, int, mark_cell<2>)>>);
 static_assert(can_launch<int, note_argument> && !can_launch<hc::extent<2>, note_argument>);
 
 HC_TEST(parallel_for_each, runs_exactly_the_extent_at_any_rank) {

@@ -121,7 +121,7 @@ future<Output> gather(const execution_policy& policy, Map map_first, Map map_las
   detail::algorithm_call call(policy, "gather");
   const std::int64_t count = call.length(map_first, map_last);
   const std::int64_t size = call.length(first, last);
-  const auto sink = call.write(out, count);
+  const auto sink = call.of<detail::use::write_some>(out, count);
   return detail::run_through_map<true>(call, count, size, detail::known(detail::advanced(out, count)), sink,
                                        call.read(first, size), call.read(map_first, count));
 }

@@ -8,6 +8,13 @@
 #include <type_traits>
 #include <utility>
 
+namespace hc {
+
+class accelerator_view;
+class queue_set;
+
+}  // namespace hc
+
 namespace hc::detail {
 
 enum class misuse { none, not_copyable, changes_itself, untiled_parameters, tiled_parameter };
@@ -33,7 +40,7 @@ constexpr misuse misuse_of() {
   }
 }
 
-/// For the arguments of a launch, in which the kernel follows the domain.
+/// For the arguments of a launch, which are an optional queue, the domain and the kernel.
 template <class... Arguments>
 inline constexpr misuse misuse_in = misuse::none;
 
@@ -41,8 +48,10 @@ template <class First, class Second, class... Rest>
 inline constexpr misuse misuse_in<First, Second, Rest...> = [] {
   if constexpr (launch_domain<First> && std::is_class_v<Second>) {
     return detail::misuse_of<First, Second>();
-  } else {
+  } else if constexpr (std::same_as<First, accelerator_view> || std::same_as<First, queue_set>) {
     return misuse_in<Second, Rest...>;
+  } else {
+    return misuse::none;
   }
 }();
 

@@ -38,11 +38,12 @@ template <class Body, std::size_t... P>
 bool run_with_own_pointers(const Body& stored, const launch_shape& shape, const item_box& box,
                            std::index_sequence<P...> /*pointers*/) {
   pointer_exchange& exchange = this_thread_exchange;
-  exchange = {.left = most_exchanged_pointers};
+  exchange = {.left = most_exchanged_pointers, .is_collecting = true};
   this_thread_views.strips_copies = true;
   static_cast<void>(Body(stored));
   this_thread_views.strips_copies = false;
   exchange.left = 0;
+  if (box.last[0] == 0 && exchange.has_duplicates()) return false;
   return detail::run_unaliased_items(stored, shape, box, exchange.pointers[P]...);
 }
 

@@ -13,15 +13,17 @@ inline constexpr int most_exchanged_pointers = 12;
 template <class T>
 inline constexpr bool exchanges_pointer = !std::is_const_v<T> && sizeof(T) > 1;
 
-/// While a kernel is stripped, each writable view swaps its pointer with the next of these, if any is left.
-/// One copy of the kernel thus collects the pointers, and a second one takes them back in the same order.
+/// While a kernel is stripped, each writable view uses the next of these slots, if any is left. One copy of
+/// the kernel puts its pointers there, and a second one takes them back in the same order.
 struct pointer_exchange {
   int left = 0;
+  bool is_collecting = false;
   void* pointers[most_exchanged_pointers] = {};
 
   template <std::same_as<void*>... Pointers>
   __attribute__((always_inline)) void offer(Pointers... offered) noexcept {
     left = 0;
+    is_collecting = false;
     ((pointers[left++] = offered), ...);
   }
 
@@ -32,11 +34,22 @@ struct pointer_exchange {
     left = 0;
   }
 
+  /// The pointer that a view has from now on.
   __attribute__((always_inline)) void* swap(void* own) noexcept {
     if (left == 0) return own;
-    void* const other = pointers[--left];
-    pointers[left] = own;
-    return other;
+    void*& slot = pointers[--left];
+    if (is_collecting) slot = own;
+    return slot;
+  }
+
+  /// True if a user's copy constructor has copied one view twice. The runtime cannot see that.
+  bool has_duplicates() const noexcept {
+    for (int a = 0; a < most_exchanged_pointers; ++a) {
+      for (int b = 0; b < a; ++b) {
+        if (pointers[a] != nullptr && pointers[a] == pointers[b]) return true;
+      }
+    }
+    return false;
   }
 };
 
