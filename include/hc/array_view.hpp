@@ -113,6 +113,12 @@ class array_view : public detail::view_base<T, N, Layout> {
   HC_FN array_view(const array_view<U, N, Other>& other)
       : base(other.extent, access::strides_in(other), access::share(other)) {}
 
+  /// @{ Copies alias. They are inlined even on cold paths, so that a kernel keeps its views in registers.
+  __attribute__((always_inline)) array_view(const array_view&) noexcept = default;
+  array_view& operator=(const array_view&) noexcept = default;
+  __attribute__((always_inline)) ~array_view() = default;
+  /// @}
+
   /// The member `extent`.
   HC_FN domain get_extent() const { return this->extent; }
 
@@ -149,7 +155,8 @@ class array_view : public detail::view_base<T, N, Layout> {
       size[0] = 1;
       this->check_inside("projection", origin, size);
       detail::stride_list<N - 1> strides;
-      for (int d = 1; d < N; ++d) strides.values[d - 1] = this->strides_.values[d];
+      const detail::stride_list<N> own = this->strides_;  // A loop over the member would keep it in memory.
+      for (int d = 1; d < N; ++d) strides.values[d - 1] = own.values[d];
       return access::make<array_view<T, N - 1, result>>(hc::extent<N - 1>(&size[1]), strides,
                                                         this->link_at(first * this->strides_.values[0]));
     }

@@ -28,7 +28,8 @@ struct write_then_read {
   }
 };
 
-static_assert(hc::detail::gains_from_unaliased_entry<hc::detail::counted_body<write_then_read>>);
+static_assert(hc::detail::gains_from_unaliased_entry<hc::detail::counted_body<write_then_read>> ==
+              hc::detail::exchanges_pointers);
 
 /// The kernel's result is i + 1 if `alias` is `written`, and 0 if it is other zeros.
 int sum_after(const auto& kernel) {

@@ -3,6 +3,7 @@
 
 #include <hc/detail/abi/grid.hpp>
 #include <hc/detail/kernel/local_copy.hpp>
+#include <hc/detail/kernel/order_proof.hpp>
 #include <hc/detail/platform.hpp>
 
 #include <bit>
@@ -71,15 +72,10 @@ concept whole_group_body = requires { &Body::run_whole_groups; };
 
 #if defined(__clang__)
 #define HC_DETAIL_KERNEL_LOOP __attribute__((flatten))
-#define HC_DETAIL_ANY_CALL_MAY_WRITE
 #else
 // GCC learns of `__restrict__` members only from a parameter of the function that it is compiling.
 #define HC_DETAIL_KERNEL_LOOP __attribute__((flatten, noinline, noclone))
-#define HC_DETAIL_ANY_CALL_MAY_WRITE __attribute__((used))
 #endif
-
-/// No pointer can reach it, so the compiler loses track of it only at a call or an ordered atomic.
-HC_DETAIL_ANY_CALL_MAY_WRITE static thread_local bool is_unordered_so_far = false;
 
 /// The compiler is not told that the items are independent, because GCC and clang would then also reorder the
 /// accesses within one item. "What the compiler is told" in docs/architecture.md has the reasoning.
@@ -93,10 +89,12 @@ HC_DETAIL_KERNEL_LOOP bool run_items(const Body& __restrict__ stored, const laun
   detail::with_local_copy(stored, [&](const Body& body) HC_DETAIL_INLINE_CALLS {
     if constexpr (whole_group_body<Body>) {
       body.run_whole_groups(box);
-    } else {
-      if constexpr (Body::has_groups) is_unordered_so_far = true;
+    } else if constexpr (Body::has_groups) {
+      const order_proof proof;
       detail::run_box(body, shape, box, loop);
-      is_independent = __builtin_constant_p(loop.has_waited) && __builtin_constant_p(is_unordered_so_far);
+      is_independent = __builtin_constant_p(loop.has_waited) && proof.is_unordered();
+    } else {
+      detail::run_box(body, shape, box, loop);
     }
   });
   return is_independent;

@@ -14,24 +14,15 @@ namespace hc::detail {
 /// Smaller kernels need few tests, and are not worth compiling twice.
 template <class Body>
 inline constexpr bool gains_from_unaliased_entry =
-    has_views_to_strip<Body> && !Body::has_groups && sizeof(Body) >= 256;
+    exchanges_pointers && has_views_to_strip<Body> && !Body::has_groups && sizeof(Body) >= 256;
 
-/// The compiler learns that a pointer is `__restrict__` only from a parameter of a function that it does not
-/// inline.
+/// GCC learns that a pointer is `__restrict__` only from a parameter of the function that it is compiling.
 template <class Body, class... Void>
-HC_DETAIL_KERNEL_LOOP __attribute__((noinline)) bool run_unaliased_items(const Body& __restrict__ stored,
-                                                                         const launch_shape& shape,
-                                                                         const item_box& box,
-                                                                         Void* __restrict__... written) {
+HC_DETAIL_KERNEL_LOOP void run_unaliased_items(const Body& __restrict__ stored, const launch_shape& shape,
+                                               const item_box& box, Void* __restrict__... written) {
   loop_link loop;  // NOLINT(misc-const-correctness)
-  bool is_independent = false;
-  const auto run = [&](const Body& body) HC_DETAIL_INLINE_CALLS {
-    is_unordered_so_far = true;
-    detail::run_box(body, shape, box, loop);
-    is_independent = __builtin_constant_p(is_unordered_so_far);
-  };
+  const auto run = [&](const Body& body) { detail::run_box(body, shape, box, loop); };
   detail::with_local_copy(stored, run, static_cast<void*>(written)...);
-  return is_independent;
 }
 
 template <class Body, std::size_t... P>
@@ -44,11 +35,12 @@ bool run_with_own_pointers(const Body& stored, const launch_shape& shape, const 
   this_thread_views.strips_copies = false;
   exchange.left = 0;
   if (box.last[0] == 0 && exchange.has_duplicates()) return false;
-  return detail::run_unaliased_items(stored, shape, box, exchange.pointers[P]...);
+  detail::run_unaliased_items(stored, shape, box, exchange.pointers[P]...);
+  return true;
 }
 
 /// As `cpu_entry`, for a launch that reaches the elements of each writable view through that view alone. The
-/// runtime uses it only if it returns true for an empty box, so that no lock in the kernel is overlooked.
+/// runtime uses it only if it returns true for an empty box.
 template <class Body>
 bool unaliased_entry(const void* stored, const launch_shape& shape, const item_box& box) {
   return detail::run_with_own_pointers(*static_cast<const Body*>(stored), shape, box,

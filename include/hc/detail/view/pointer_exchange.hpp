@@ -6,12 +6,19 @@
 
 namespace hc::detail {
 
+/// Clang would move accesses to restrict memory across a call that takes a lock, and GCC does not.
+#if defined(__clang__)
+inline constexpr bool exchanges_pointers = false;
+#else
+inline constexpr bool exchanges_pointers = true;
+#endif
+
 inline constexpr int most_exchanged_pointers = 12;
 
 /// A store of a byte could change the exchange for all that the compiler knows. A kernel that copies such a
 /// view would then keep the swap in its loop.
 template <class T>
-inline constexpr bool exchanges_pointer = !std::is_const_v<T> && sizeof(T) > 1;
+inline constexpr bool exchanges_pointer_of = exchanges_pointers && !std::is_const_v<T> && sizeof(T) > 1;
 
 /// While a kernel is stripped, each writable view uses the next of these slots, if any is left. One copy of
 /// the kernel puts its pointers there, and a second one takes them back in the same order.

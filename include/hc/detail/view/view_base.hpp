@@ -85,7 +85,7 @@ class view_base {
 #if !HC_DETAIL_DEVICE_PASS
     if (this_thread_views.strips_copies) {
       link_.record = view_link::bare;
-      if constexpr (exchanges_pointer<T>) link_.data = this_thread_exchange.swap(link_.data);
+      if constexpr (exchanges_pointer_of<T>) link_.data = this_thread_exchange.swap(link_.data);
     } else if (link_.is_tracked()) {
       tracked_copy copy = {extent, strides_, link_};
       note_copy(copy);
@@ -178,9 +178,10 @@ class view_base {
                           [[maybe_unused]] hc::extent<N> size) const {
 #if !HC_DETAIL_DEVICE_PASS
     if (link_.record == view_link::bare) return;
+    const hc::extent<N> bounds = extent;
     for (int d = 0; d < N; ++d) {
-      if (origin[d] < 0 || size[d] < 0 || origin[d] > extent[d] - size[d])
-        refuse_part(operation, origin, size, extent);
+      if (origin[d] < 0 || size[d] < 0 || origin[d] > bounds[d] - size[d])
+        refuse_part(operation, origin, size, bounds);
     }
 #endif
   }
