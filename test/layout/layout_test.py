@@ -44,7 +44,7 @@ def calls_between_objects() -> set[tuple[str, str, str]]:
     """For each symbol that one source of the runtime takes from another: the user, the symbol and its source."""
     tables = {}
     for path in Path(OBJECT_LIST).read_text().splitlines():
-        if name := re.search(r"(?:/runtime/CMakeFiles/\w+\.dir|__/runtime)/(?:\./)?(?!__/)(.+\.cpp)\.o$", path):
+        if name := re.search(r"(?:/runtime/CMakeFiles/\w+\.dir|__/runtime)/(?:\./)?(?!\./|__/)(.+\.cpp)\.o$", path):
             tables[f"runtime/{name[1]}"] = symbols_of(path)
     # A vtable is weak even where one object alone defines it. Inline functions are seen through their includes.
     defined_in = {
