@@ -2,6 +2,8 @@
 
 #include "base/spin.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <cstdint>
 #include <mutex>
@@ -15,7 +17,7 @@ namespace {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr std::size_t size_classes = 0;
 #else
-constexpr std::size_t size_classes = 8;
+constexpr std::size_t size_classes = 9;  // Up to the size of a storage.
 #endif
 constexpr std::size_t class_step = 128;
 constexpr std::size_t batch_size = 32;
@@ -74,7 +76,8 @@ thread_stock* stock() noexcept {
   struct owner {
     owner() noexcept { own_stock = new (std::nothrow) thread_stock; }
     ~owner() {
-      if (own_stock == nullptr) return;
+      // The main thread ends in `exit`, which a signal handler may have called while `malloc` holds its lock.
+      if (own_stock == nullptr || gettid() == getpid()) return;
       for (batch& each : *own_stock) each.free_all();
       delete std::exchange(own_stock, nullptr);
     }
