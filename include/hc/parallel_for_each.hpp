@@ -19,7 +19,7 @@ namespace hc {
 namespace detail {
 inline namespace HC_DETAIL_TARGET {
 
-template <int /*LaunchBound*/, int N, class Kernel>
+template <class /*Domain*/, int N, class Kernel>
 completion_future for_each_after(const completion_future& after, const accelerator_view* view,
                                  extent<N> domain, Kernel& kernel, const label& name) {
   untiled_body<N, Kernel> body{{domain, std::move(kernel)}};
@@ -27,7 +27,7 @@ completion_future for_each_after(const completion_future& after, const accelerat
                                &body);
 }
 
-template <int /*LaunchBound*/, integer_like Count, class Kernel>
+template <class /*Domain*/, integer_like Count, class Kernel>
 completion_future for_each_after(const completion_future& after, const accelerator_view* view, Count count,
                                  Kernel& kernel, const label& name) {
   extent<1> domain(count);
@@ -36,7 +36,7 @@ completion_future for_each_after(const completion_future& after, const accelerat
                                &body);
 }
 
-template <int /*LaunchBound*/, int N, class Kernel>
+template <class /*Domain*/, int N, class Kernel>
 completion_future for_each_after(const completion_future& after, const accelerator_view* view,
                                  const index_range<N>& range, Kernel& kernel, const label& name) {
   range_body<N, Kernel> body{{}, std::move(kernel)};
@@ -48,13 +48,14 @@ completion_future for_each_after(const completion_future& after, const accelerat
                                detail::code_of<range_body<N, Kernel>>(), &body);
 }
 
-template <int LaunchBound, int N, class Kernel>
+template <class Domain, int N, class Kernel>
 completion_future for_each_after(const completion_future& after, const accelerator_view* view,
                                  tiled_extent<N> domain, Kernel& kernel, const label& name) {
-  tiled_body<N, Kernel> body{{domain, std::move(kernel)}};
+  using body_type = tiled_body<N, Kernel, tile_width_over<Domain>>;
+  body_type body{{domain, std::move(kernel)}};
   return detail::launch_extent(after, view,
                                {&domain[0], N, domain.tile_dim, domain.get_dynamic_group_segment_size()},
-                               name, detail::code_of<tiled_body<N, Kernel>, LaunchBound>(), &body);
+                               name, detail::code_of<body_type, launch_bound_over<Domain>>(), &body);
 }
 
 }  // namespace HC_DETAIL_TARGET
@@ -69,13 +70,13 @@ inline namespace HC_DETAIL_TARGET {
 template <detail::launch_domain Domain, detail::kernel_over<Domain> Kernel>
 completion_future parallel_for_each(const accelerator_view& queue, const Domain& domain, Kernel kernel,
                                     label name = HC_DETAIL_CALL_SITE) {
-  return detail::for_each_after<detail::launch_bound_over<Domain>>({}, &queue, domain, kernel, name);
+  return detail::for_each_after<Domain>({}, &queue, domain, kernel, name);
 }
 
 /// The same on the default accelerator's default queue.
 template <detail::launch_domain Domain, detail::kernel_over<Domain> Kernel>
 completion_future parallel_for_each(const Domain& domain, Kernel kernel, label name = HC_DETAIL_CALL_SITE) {
-  return detail::for_each_after<detail::launch_bound_over<Domain>>({}, nullptr, domain, kernel, name);
+  return detail::for_each_after<Domain>({}, nullptr, domain, kernel, name);
 }
 
 // clang-format off
@@ -96,7 +97,7 @@ completion_future parallel_for_each(Arguments&&...) HC_DETAIL_WRONG("Over a tile
 template <detail::launch_domain Domain, detail::kernel_over<Domain> Kernel, class Target>
 completion_future completion_future::then(const accelerator_view& queue, const Domain& domain, Kernel kernel,
                                           label name) const {
-  return detail::for_each_after<detail::launch_bound_over<Domain>>(*this, &queue, domain, kernel, name);
+  return detail::for_each_after<Domain>(*this, &queue, domain, kernel, name);
 }
 
 }  // namespace hc

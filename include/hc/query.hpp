@@ -97,7 +97,8 @@ template <int First, int... Rest, detail::kernel_of<tiled_index<1 + sizeof...(Re
   requires(!detail::kernel_of<Kernel, group<First, Rest...>>)
 kernel_info query(const Kernel& /*kernel*/, const static_tiled_extent<First, Rest...>& domain,
                   const accelerator& target = {}, label name = HC_DETAIL_CALL_SITE) {
-  using body_type = detail::tiled_body<1 + sizeof...(Rest), Kernel>;
+  using body_type = detail::tiled_body<1 + sizeof...(Rest), Kernel,
+                                       detail::tile_width_over<static_tiled_extent<First, Rest...>>>;
   return detail::query_extent(detail::code_of<body_type, detail::launch_bound_of_tile<First, Rest...>>(),
                               detail::domain_of(domain), target, name);
 }

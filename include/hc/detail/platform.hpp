@@ -63,6 +63,13 @@
 #define HC_DETAIL_INLINE_FOR_CLANG
 #endif
 
+// The build defines HC_DETAIL_PLUGIN where it loads the compiler plugin, which needs optimised code.
+#if defined(HC_DETAIL_PLUGIN) && defined(__clang__) && defined(__OPTIMIZE__) && !HC_DETAIL_DEVICE_PASS
+#define HC_DETAIL_HAS_PLUGIN 1
+#else
+#define HC_DETAIL_HAS_PLUGIN 0
+#endif
+
 #if defined(__SANITIZE_THREAD__)
 #define HC_DETAIL_THREAD_SANITIZER
 #elif defined(__has_feature)

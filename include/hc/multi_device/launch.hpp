@@ -42,8 +42,8 @@ inline namespace HC_DETAIL_TARGET {
 template <detail::launch_domain Domain, detail::kernel_over<Domain> Kernel>
 completion_future parallel_for_each(const queue_set& queues, const Domain& domain, Kernel kernel,
                                     label name = HC_DETAIL_CALL_SITE) {
-  return detail::for_each_after<detail::launch_bound_over<Domain>>(
-      detail::divide_first_dimension(queues, domain), queues.queues().data(), domain, kernel, name);
+  return detail::for_each_after<Domain>(detail::divide_first_dimension(queues, domain),
+                                        queues.queues().data(), domain, kernel, name);
 }
 
 /// The same for the phase form.

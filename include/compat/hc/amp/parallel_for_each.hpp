@@ -75,7 +75,10 @@ void parallel_for_each(const accelerator_view& queue, tiled_extent<D0, D1, D2> d
   }
   const hc::accelerator_view& native = amp::access::native(queue);
   amp::tiled_kernel_adapter<Kernel, tiled_index<D0, D1, D2>> adapter = {kernel};
-  amp::finish_launch(native, hc::detail::for_each_after<items>({}, &native, tiled, adapter, name));
+  using static_tiles = std::conditional_t<
+      rank == 1, hc::static_tiled_extent<D0>,
+      std::conditional_t<rank == 2, hc::static_tiled_extent<D0, D1>, hc::static_tiled_extent<D0, D1, D2>>>;
+  amp::finish_launch(native, hc::detail::for_each_after<static_tiles>({}, &native, tiled, adapter, name));
 }
 
 /// On the default accelerator.

@@ -7,6 +7,7 @@
 #include <hc/detail/abi/grid.hpp>
 #include <hc/detail/kernel/cpu_entry.hpp>
 #include <hc/detail/kernel/gpu_entry.hpp>
+#include <hc/detail/kernel/plugin_entry.hpp>
 #include <hc/detail/kernel/unaliased_entry.hpp>
 #include <hc/label.hpp>
 
@@ -28,6 +29,8 @@ struct kernel_code {
   int launch_bound;              ///< The most items of a group, or `no_launch_bound`.
   const void* (*gpu_handle)();   ///< Returns null if the file was compiled for the CPU alone.
   int argument_count;
+  /// `run_on_cpu` is a `plugin_entry`. This too fills what is padding in the first modules.
+  bool has_plugin_entry;
   /// The argument at `position` if it is a data pointer, else null.
   const void* (*pointer_argument)(const void* body, int position);
   /// Those of a `parallel_for_each`; none for a grid launch.
@@ -59,19 +62,26 @@ inline namespace HC_DETAIL_TARGET {
 
 template <class Body, int LaunchBound>
 constexpr kernel_code describe_kernel(bool has_small_group_variant) {
-  return {.body = detail::erase_kernel<Body>(),
-          .run_on_cpu = &cpu_entry<Body>,
-          .run_on_fiber = detail::fiber_entry_of<Body>(),
-          .run_checked = &checked_entry<Body>,
-          .has_groups = Body::has_groups,
-          .has_small_group_variant = has_small_group_variant,
-          .has_lower_bounds = body_with_lower_bounds<Body>,
-          .has_unaliased_variant = false,
-          .launch_bound = LaunchBound,
-          .gpu_handle = &gpu_handle<Body, LaunchBound>,
-          .argument_count = Body::argument_count,
-          .pointer_argument = &Body::pointer_argument,
-          .extents = &Body::extents};
+  return {
+      .body = detail::erase_kernel<Body>(),
+#if HC_DETAIL_HAS_PLUGIN
+      .run_on_cpu = &plugin_entry<Body>,
+      .run_on_fiber = Body::has_groups && !whole_group_body<Body> ? &single_item<Body> : &checked_entry<Body>,
+#else
+      .run_on_cpu = &cpu_entry<Body>,
+      .run_on_fiber = detail::fiber_entry_of<Body>(),
+#endif
+      .run_checked = &checked_entry<Body>,
+      .has_groups = Body::has_groups,
+      .has_small_group_variant = has_small_group_variant,
+      .has_lower_bounds = body_with_lower_bounds<Body>,
+      .has_unaliased_variant = false,
+      .launch_bound = LaunchBound,
+      .gpu_handle = &gpu_handle<Body, LaunchBound>,
+      .argument_count = Body::argument_count,
+      .has_plugin_entry = HC_DETAIL_HAS_PLUGIN != 0,
+      .pointer_argument = &Body::pointer_argument,
+      .extents = &Body::extents};
 }
 
 template <class Body, int LaunchBound>

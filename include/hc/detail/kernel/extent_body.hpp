@@ -8,6 +8,7 @@
 #include <hc/tiled_extent.hpp>
 #include <hc/tiled_index.hpp>
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <type_traits>
@@ -95,8 +96,10 @@ struct range_body {
 template <class Kernel>
 using counted_body = untiled_body<1, Kernel, function_of_integers<Kernel, 1>>;
 
-template <int N, class Kernel>
+/// `Width` is the tile's fastest size, or zero if that is not known until the launch.
+template <int N, class Kernel, int Width = 0>
 struct tiled_body : extent_body<N, Kernel> {
+  static constexpr int tile_width = Width;
   static constexpr int guarded_dimensions = N;
   static constexpr bool has_groups = true;
   static constexpr int launch_bound = no_launch_bound;
@@ -113,5 +116,11 @@ inline constexpr int launch_bound_over = no_launch_bound;
 
 template <int... Sizes>
 inline constexpr int launch_bound_over<static_tiled_extent<Sizes...>> = launch_bound_of_tile<Sizes...>;
+
+template <class Domain>
+inline constexpr int tile_width_over = 0;
+
+template <int... Sizes>
+inline constexpr int tile_width_over<static_tiled_extent<Sizes...>> = std::array{Sizes...}.back();
 
 }  // namespace hc::detail
