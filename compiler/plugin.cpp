@@ -1,34 +1,91 @@
-// Registers hc's passes with clang and opt.
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Passes/PassBuilder.h>
-#if LLVM_VERSION_MAJOR >= 22
-#include <llvm/Plugins/PassPlugin.h>
-#else
-#include <llvm/Passes/PassPlugin.h>
-#endif
+// Registers hc's passes with clang and with opt.
+#include "pipeline.hpp"
+#include "source_marks.hpp"
 
+namespace hc::compiler {
 namespace {
-using namespace llvm;
-struct use_fallbacks : PassInfoMixin<use_fallbacks> {
+
+struct mark_source_pass : PassInfoMixin<mark_source_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager& /*analyses*/) {
-    if (Function* marker = module.getFunction("hc_needs_compiler_plugin_1")) {
-      for (User* user : make_early_inc_range(marker->users())) {
-        auto* call = cast<CallBase>(user);
-        SmallVector<Value*> arguments(call->arg_begin(), call->arg_begin() + 3);
-        IRBuilder<> b(call);
-        call->replaceAllUsesWith(b.CreateCall(cast<Function>(call->getArgOperand(4)), arguments));
-        call->eraseFromParent();
-      }
-    }
+    if (module.getFunction(request_function) == nullptr) return PreservedAnalyses::all();
+    mark_source(module);
     return PreservedAnalyses::none();
   }
 };
+
+class kernel_pass : public PassInfoMixin<kernel_pass> {
+ public:
+  kernel_pass(PassBuilder& passes, StringRef printed_pass) : passes_(&passes), printed_pass_(printed_pass) {}
+
+  /// A request that is left would be an error of the linker.
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager& analyses) const {
+    Function* const requested = module.getFunction(request_function);
+    if (requested == nullptr) return PreservedAnalyses::all();
+    FunctionAnalysisManager& of_functions =
+        analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    DenseMap<std::pair<Function*, Function*>, Function*> entries;
+    while (!requested->use_empty()) {
+      auto& call = cast<CallBase>(*requested->user_back());
+      const kernel_request request(call);
+      Function*& entry = entries[{request.item, request.fallback}];
+      if (entry == nullptr) {
+        toolkit tools(module, of_functions, *passes_, printed_pass_);
+        entry = &compile_kernel(tools, request, remarks(call));
+      }
+      answer(call, *entry);
+    }
+    for (Function& function : make_early_inc_range(module)) {
+      if (function.getName().starts_with("hc.sync")) function.eraseFromParent();
+    }
+    forget_convergence(module);
+    return PreservedAnalyses::none();
+  }
+
+ private:
+  static void answer(CallBase& request, Function& entry) {
+    ir_builder b(&request);
+    const SmallVector<Value*> arguments(request.arg_begin(), request.arg_begin() + entry.arg_size());
+    const auto* const invoke = dyn_cast<InvokeInst>(&request);
+    request.replaceAllUsesWith(invoke != nullptr
+                                   ? static_cast<Value*>(b.CreateInvoke(&entry, invoke->getNormalDest(),
+                                                                        invoke->getUnwindDest(), arguments))
+                                   : b.CreateCall(&entry, arguments));
+    request.eraseFromParent();
+  }
+
+  PassBuilder* passes_;
+  std::string printed_pass_;
+};
+
+void add_kernel_passes(PassBuilder& passes, ModulePassManager& pipeline, StringRef printed_pass) {
+  pipeline.addPass(kernel_pass(passes, printed_pass));
+  // The fallbacks that are no longer called need not be vectorised.
+  cantFail(passes.parsePassPipeline(pipeline, "globaldce"));
+}
+
+void register_passes(PassBuilder& passes) {
+  passes.registerPipelineStartEPCallback(
+      [](ModulePassManager& pipeline, OptimizationLevel /*level*/) { pipeline.addPass(mark_source_pass()); });
+  passes.registerOptimizerEarlyEPCallback(
+      [&passes](ModulePassManager& pipeline, auto... /*level_and_phase*/) {
+        const char* const printed_pass = std::getenv("HC_DETAIL_PRINT_AFTER");
+        add_kernel_passes(passes, pipeline, printed_pass != nullptr ? printed_pass : "");
+      });
+  // `opt -passes='hc<split-regions>'` prints the functions that the named pass makes.
+  passes.registerPipelineParsingCallback([&passes](StringRef name, ModulePassManager& pipeline,
+                                                   ArrayRef<PassBuilder::PipelineElement> /*inner*/) {
+    if (!name.consume_front("hc<") || !name.consume_back(">")) return false;
+    pipeline.addPass(mark_source_pass());
+    add_kernel_passes(passes, pipeline, name);
+    return true;
+  });
+}
+
 }  // namespace
+}  // namespace hc::compiler
 
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "hc", "1", [](PassBuilder& builder) {
-            builder.registerOptimizerEarlyEPCallback(
-                [](ModulePassManager& passes, auto...) { passes.addPass(use_fallbacks()); });
-          }};
+  return {LLVM_PLUGIN_API_VERSION, "hc", LLVM_VERSION_STRING, &hc::compiler::register_passes};
 }

@@ -7,6 +7,7 @@
 
 #include <hc/atomic.hpp>
 #include <hc/detail/group/block_primitives.hpp>
+#include <hc/detail/kernel/plugin_entry.hpp>
 #include <hc/group_memory.hpp>
 
 #include <algorithm>
@@ -75,6 +76,15 @@ std::byte* group_scope::memory() {
   return workspace_.get().memory.data() + memory_offset_;
 }
 
+std::byte* group_scope::item_storage(std::size_t bytes) {
+  std::optional<guarded_mapping>& storage = workspace_.get().item_storage;
+  if (!storage || storage->usable().size() < bytes)
+    storage.emplace(bytes, "the private variables of a group's items");
+  return storage->usable().data();
+}
+
+void* hc_item_storage_1(std::size_t bytes) { return running_scope("a barrier").item_storage(bytes); }
+
 void* group_memory_on_host() { return running_scope("dynamic group memory").memory(); }
 
 int wavefront_size_on_host() { return running_scope("a wavefront").plan().wavefront_size; }
@@ -102,20 +112,25 @@ void require_whole_groups(const char* operation, int x, int y, int z) {
   }
 }
 
-void require_group_position(const char* operation, int position) {
-  const group_scope& scope = running_scope(operation);
-  const launch_shape& shape = *scope.plan().shape;
+void hc_refuse_group_position_1(const char* operation, int position) {
+  const launch_shape& shape = *running_scope(operation).plan().shape;
   const int items = shape.group[0] * shape.group[1] * shape.group[2];
   if (position < 0 || position >= items) {
     throw kernel_violation(
         text(operation, ": source ", position, " is outside the group of ", items, " items"));
   }
+  throw kernel_violation(
+      text(operation, ": source ", position, " is beyond the edge of the extent: use pad()"));
+}
+
+void require_group_position(const char* operation, int position) {
+  const group_scope& scope = running_scope(operation);
+  const launch_shape& shape = *scope.plan().shape;
+  bool is_inside = position >= 0;
   int rest = position;
-  for (int d = 0; d < 3; rest /= shape.group[d++]) {
-    if (scope.group()[d] * shape.group[d] + rest % shape.group[d] < shape.grid[d]) continue;
-    throw kernel_violation(
-        text(operation, ": source ", position, " is beyond the edge of the extent: use pad()"));
-  }
+  for (int d = 0; d < 3; rest /= shape.group[d++])
+    is_inside = is_inside && scope.group()[d] * shape.group[d] + rest % shape.group[d] < shape.grid[d];
+  if (!is_inside || rest != 0) hc_refuse_group_position_1(operation, position);
 }
 
 /// All fences are taken to meet one another, which can hide a race but never invents one.

@@ -48,6 +48,7 @@ class group_scope {
   const group_plan& plan() const noexcept { return plan_; }
   const triple& group() const noexcept { return group_; }
   std::byte* memory();
+  std::byte* item_storage(std::size_t bytes);
   bool has_used_memory() const noexcept { return has_used_memory_; }
 
  private:

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <mutex>
+#include <optional>
 #include <span>
 
 namespace hc::detail {
@@ -20,8 +21,9 @@ struct workspace {
   group_runner runner;
   const guarded_mapping mapping;
   const std::span<std::byte> memory =
-      mapping.usable();   ///< Page-aligned, and `host_group_memory_bytes` long.
-  bool is_recent = true;  ///< It has been used since the pool last looked for old ones.
+      mapping.usable();                         ///< Page-aligned, and `host_group_memory_bytes` long.
+  std::optional<guarded_mapping> item_storage;  ///< For the plugin's loops. It only grows.
+  bool is_recent = true;                        ///< It has been used since the pool last looked for old ones.
   workspace* next_idle = nullptr;
 };
 

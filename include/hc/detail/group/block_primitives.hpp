@@ -83,10 +83,12 @@ struct block_primitives {
 
   template <class Operation>
   static T reduce(group_member member, const T& value, Operation operation, source_line line) {
-    return through_first_item("group_reduce", member, value, line, [&](T* values) {
-      const T total = detail::reduce_values<items>(values, operation);
-      for (int position = 0; position < items; ++position) values[position] = total;
+    // Reading one variable shows the compiler plugin that all items get the same result.
+    tile_static raw_array<T, 1> total;
+    through_first_item("group_reduce", member, value, line, [&](const T* values) {
+      *total.get() = detail::reduce_values<items>(values, operation);
     });
+    return *total.get();
   }
 
   template <class Operation>

@@ -7,7 +7,7 @@
 namespace hc::detail {
 
 /// What the plugin needs to know of a kernel's launches.
-enum plugin_trait : int { with_groups = 1, with_wide_rows = 2 };
+enum plugin_trait : int { with_groups = 1, with_wide_rows = 2, with_local_copies = 4 };
 
 /// Has no definition. The plugin replaces each call by loops that it builds from `item`, or else by a call of
 /// `fallback`. A null `stored` only asks whether the kernel runs without fibers. Its groups have `rank`
@@ -15,6 +15,10 @@ enum plugin_trait : int { with_groups = 1, with_wide_rows = 2 };
 extern "C" bool hc_needs_compiler_plugin_1(const void* stored, const launch_shape& shape, const item_box& box,
                                            item_entry item, box_entry fallback, int rank, int tile_width,
                                            int traits);
+
+/// The plugin's loops call these. The memory is aligned to a page, and is the caller's until it returns.
+extern "C" HC_API void* hc_item_storage_1(std::size_t bytes);
+extern "C" [[noreturn]] HC_API void hc_refuse_group_position_1(const char* operation, int position);
 
 /// One item, with a copy of the kernel whose views are plain pointers.
 template <class Body>
@@ -66,7 +70,8 @@ bool plugin_entry(const void* stored, const launch_shape& shape, const item_box&
       return detail::run_with_other_tiles({&single_item<Body>, stored}, shape, box);
     return hc_needs_compiler_plugin_1(
         stored, shape, box, &single_item<Body>, &cpu_entry<Body>, Body::guarded_dimensions, width,
-        (Body::has_groups ? with_groups : 0) | (Body::has_wide_rows ? with_wide_rows : 0));
+        (Body::has_groups ? with_groups : 0) | (Body::has_wide_rows ? with_wide_rows : 0) |
+            (is_cheap_to_copy<Body> ? with_local_copies : 0));
   }
 }
 

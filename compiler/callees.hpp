@@ -1,0 +1,44 @@
+// What the plugin knows about the functions that a kernel calls.
+#pragma once
+
+#include "llvm.hpp"
+
+namespace hc::compiler {
+
+/// The functions of libhc that the plugin replaces.
+enum class runtime_call {
+  none,
+  barrier,
+  wavefront_barrier,
+  exchange,
+  wavefront_size,
+  group_memory,
+  require_shuffle_width,
+  require_whole_groups,
+  require_group_position,
+};
+
+runtime_call runtime_call_of(const Function* callee);
+runtime_call runtime_call_of(const Instruction& instruction);
+
+/// Whether an item waits for others in that call.
+constexpr bool waits(runtime_call call) {
+  return call == runtime_call::barrier || call == runtime_call::wavefront_barrier ||
+         call == runtime_call::exchange;
+}
+
+/// A function of the C library from numbers to a number, such as `expf`.
+bool is_math_call(const CallBase& call, const TargetLibraryInfo& library);
+
+/// `asm volatile("" ::: "memory")`, which only keeps the compiler from moving accesses.
+bool is_compiler_fence(const CallBase& call);
+
+/// A call that may do anything: not an intrinsic, mathematics, a compiler fence or a `runtime_call`.
+bool is_opaque(const CallBase& call, const TargetLibraryInfo& library);
+
+/// Whether `test` holds for this call or for any call that it leads to within the module.
+bool leads_to(const CallBase& call, function_ref<bool(const CallBase&)> test);
+
+bool is_recursive(const Function& function);
+
+}  // namespace hc::compiler

@@ -1,0 +1,24 @@
+// Decides whether a kernel can become loops, and whether its items can run side by side in a vector.
+#pragma once
+
+#include "item_function.hpp"
+
+namespace hc::compiler {
+
+struct obstacle {
+  const Instruction* where;
+  std::string why;  ///< Completes "This kernel stays on fibers, because".
+  bool may_hide_a_wait = false;
+};
+
+/// What would make loops differ from fibers, if anything does.
+std::optional<obstacle> find_obstacle(toolkit& tools, const flat_kernel& kernel);
+
+/// Calls on the way to a throw or an abort do not count.
+bool has_opaque_calls(toolkit& tools, Function& function);
+
+/// Whether the items that one thread runs may share state without atomics, as they can through a
+/// `thread_local` variable or a `scatter_view`. Each item must then run its part of a region alone.
+bool may_use_thread_state(toolkit& tools, Function& function);
+
+}  // namespace hc::compiler

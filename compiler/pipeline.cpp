@@ -1,0 +1,98 @@
+#include "pipeline.hpp"
+
+#include "callees.hpp"
+#include "entry.hpp"
+#include "flatten.hpp"
+#include "inductions.hpp"
+#include "lower_runtime_calls.hpp"
+#include "obstacles.hpp"
+#include "private_memory.hpp"
+#include "recompute.hpp"
+#include "uniform_branches.hpp"
+#include "variables.hpp"
+
+namespace hc::compiler {
+namespace {
+
+/// A sanitizer should see the accesses that the source makes.
+bool may_vectorise(const Function& kernel) {
+  constexpr std::array against = {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
+                                  Attribute::SanitizeMemory, Attribute::SanitizeThread,
+                                  Attribute::OptimizeForSize};
+  return none_of(against, [&](Attribute::AttrKind each) { return kernel.hasFnAttribute(each); });
+}
+
+split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Function& item) {
+  share_closure_copies(tools, item);
+  const exchange_map exchanges = lower_exchanges(tools, request, item);
+  split_inductions(tools, item);
+  hoist_uniform_branches(tools, item);
+  widen_private_memory(tools, request, item);
+  recompute_after_syncs(tools, item);
+  return split_regions(tools, request, item, exchanges);
+}
+
+/// Gives null if a kernel without waits would gain nothing over its fallback.
+Function* compile_as_loops(toolkit& tools, const kernel_request& request, const flat_kernel& flat,
+                           bool has_waits, const remarks& report) {
+  const traversal order = has_waits || (request.has_groups && flat.uses_group_columns())
+                              ? traversal::by_groups
+                              : traversal::by_rows;
+  Function& item = make_item_function(tools, request, flat, order);
+  lower_runtime_calls(tools, request, item);
+  if (is_irreducible(item)) return nullptr;
+  const bool is_closed = !has_opaque_calls(tools, item);
+  const vector_policy policy = may_use_thread_state(tools, item) || !may_vectorise(item)
+                                   ? vector_policy::never
+                               : has_waits ? vector_policy::if_faster
+                                           : vector_policy::if_regular;
+  const split_kernel kernel = split_at_syncs(tools, request, item);
+
+  std::vector<std::unique_ptr<item_loops>> loops;
+  SmallVector<unsigned> lanes;
+  for (const region& each : kernel.regions) {
+    loops.push_back(std::make_unique<item_loops>(tools, request, each, policy,
+                                                 order == traversal::by_groups ? request.tile_width : 0));
+    if (!loops.back()->runs_once()) lanes.push_back(loops.back()->lanes());
+  }
+  if (!has_waits && loops.front()->lanes() == 1 && !loops.front()->is_narrowed()) return nullptr;
+
+  const bool leaves_narrow_groups = !has_waits && order == traversal::by_groups;
+  if (leaves_narrow_groups) flatten(tools, *request.fallback);
+  report.runs_as_loops(*flat.function, lanes);
+  return &build_entry(tools, request, {kernel, loops, order, is_closed, leaves_narrow_groups}, flat.scope);
+}
+
+Function& compile_fallback(toolkit& tools, const kernel_request& request, bool has_no_fibers) {
+  flatten(tools, *request.fallback);
+  if (request.item == nullptr && !has_opaque_calls(tools, *request.fallback))
+    make_tile_static_local(*request.fallback);
+  tools.finish_pass("place-variables", *request.fallback);
+  return build_forwarding_entry(tools, request, has_no_fibers);
+}
+
+}  // namespace
+
+Function& compile_kernel(toolkit& tools, const kernel_request& request, const remarks& report) {
+  if (request.item == nullptr) return compile_fallback(tools, request, true);
+  const flat_kernel flat = flatten_kernel(tools, request);
+  const bool has_waits =
+      request.has_groups && any_of(instructions(*flat.function),
+                                   [](const Instruction& each) { return waits(runtime_call_of(each)); });
+  if (const std::optional<obstacle> found = find_obstacle(tools, flat)) {
+    const bool needs_fibers = has_waits || (request.has_groups && found->may_hide_a_wait);
+    if (needs_fibers) report.stays_on_fibers(*found->where, found->why);
+    return compile_fallback(tools, request, !needs_fibers);
+  }
+  // Without a wait, the fallback already runs as a loop, and knows what to do with the rest.
+  const auto is_group_operation = [](const Instruction& each) {
+    return runtime_call_of(each) != runtime_call::none;
+  };
+  if (!has_waits && (has_opaque_calls(tools, *flat.function) || uses_group_memory(*flat.function) ||
+                     any_of(instructions(*flat.function), is_group_operation)))
+    return compile_fallback(tools, request, true);
+  Function* const entry = compile_as_loops(tools, request, flat, has_waits, report);
+  return entry != nullptr ? *entry : compile_fallback(tools, request, !has_waits);
+}
+
+}  // namespace hc::compiler

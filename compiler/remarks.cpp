@@ -1,0 +1,50 @@
+#include "remarks.hpp"
+
+namespace hc::compiler {
+namespace {
+
+bool is_in_library(const DILocation& location) {
+  const StringRef file = location.getFilename();
+  return file.contains("include/hc/") || file.contains("compat/hc/") || file.contains("/include/c++/");
+}
+
+/// The innermost place in the user's own files at which the instruction was inlined, if there is one.
+const DILocation* users_location(const Instruction& instruction) {
+  const DILocation* location = instruction.getDebugLoc();
+  while (location != nullptr && (is_in_library(*location) || location->getLine() == 0))
+    location = location->getInlinedAt();
+  return location;
+}
+
+const DILocation* first_users_location(const Function& function) {
+  for (const Instruction& instruction : instructions(function)) {
+    if (const DILocation* const location = users_location(instruction)) return location;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+void remarks::stays_on_fibers(const Instruction& cause, const std::string& why) const {
+  const DILocation* location = users_location(cause);
+  if (location == nullptr) location = first_users_location(*cause.getFunction());
+  OptimizationRemarkEmitter(request_.getFunction()).emit([&] {
+    return OptimizationRemarkMissed("hc-fibers", "StaysOnFibers", DebugLoc(location), request_.getParent())
+           << "this kernel stays on fibers, because " << why;
+  });
+}
+
+void remarks::runs_as_loops(const Function& kernel, ArrayRef<unsigned> lanes) const {
+  const auto in_vectors = count_if(lanes, [](unsigned each) { return each > 1; });
+  std::string text = "this kernel runs as " + std::to_string(lanes.size()) +
+                     (lanes.size() == 1 ? " loop" : " loops") + " over its items, " +
+                     std::to_string(in_vectors) + " of them vectorised";
+  if (in_vectors != 0) text += " with " + std::to_string(*max_element(lanes)) + " lanes";
+  OptimizationRemarkEmitter(request_.getFunction()).emit([&] {
+    return OptimizationRemark("hc-loops", "RunsAsLoops", DebugLoc(first_users_location(kernel)),
+                              request_.getParent())
+           << text;
+  });
+}
+
+}  // namespace hc::compiler

@@ -1,0 +1,23 @@
+// Records two facts about the source before LLVM's optimiser can blur them.
+#pragma once
+
+#include "llvm.hpp"
+
+namespace hc::compiler {
+
+/// Does nothing to a module in which no item waits.
+///
+/// Every call that may lead to a wait becomes `convergent`. The optimiser then makes no copy of it that only
+/// some items would reach.
+///
+/// Every load gets an access group, which LLVM drops when it moves a load out of a condition.
+void mark_source(Module& module);
+
+/// Whether the source makes this load wherever the code does. Only then is a write to its address by another
+/// item a data race, which a valid kernel does not have.
+inline bool is_as_in_source(const LoadInst& load) { return load.hasMetadata(LLVMContext::MD_access_group); }
+
+/// `convergent` means nothing to a CPU, and would only hinder later passes.
+void forget_convergence(Module& module);
+
+}  // namespace hc::compiler

@@ -1,0 +1,12 @@
+// The pass `hoist-uniform-branches`.
+#pragma once
+
+#include "toolkit.hpp"
+
+namespace hc::compiler {
+
+/// Adds barriers that make the group's scheduler take the uniform branches which follow a wait, so that no
+/// item takes them. A loop with a wait also gets one at its start, so that two regions do not both hold that.
+void hoist_uniform_branches(toolkit& tools, Function& item);
+
+}  // namespace hc::compiler
