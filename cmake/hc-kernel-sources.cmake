@@ -4,9 +4,11 @@
 # The GPU compiler takes over through a compiler launcher, so it gets every flag that the C++ compiler would,
 # and the project needs no CUDA or HIP language. Set the target's own CXX_COMPILER_LAUNCHER before this call.
 # The GPU compiler is the one that HC_GPU_COMPILER names at the call. It and the keywords hold for the whole target.
+# So does HC_CPU_COMPILER, which sends the sources to a clang with hc's plugin in the same way.
 #
 # UNMARKED   Kernels may call functions of the same file that are not marked HC_FN.
 # SEPARABLE  Kernels may call HC_FN functions of other files. A linker launcher links the GPU code.
+include(${CMAKE_CURRENT_LIST_DIR}/hc-cpu-compiler.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/hc-toolchain.cmake)
 
 function(hc_kernel_sources target)
@@ -43,6 +45,7 @@ function(hc_kernel_sources target)
     list(APPEND limits -mllvm -vectorize-memory-check-threshold=1000)
     set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
                  "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<NOT:$<CONFIG:Debug,MinSizeRel>>>:${limits}>")
+    _hc_compile_for_cpu(${target} "${limits}" ${sources})
   else()
     _hc_compile_for_gpu(${target} ${vendor} "${keywords}" ${sources})
   endif()
@@ -73,7 +76,7 @@ function(_hc_parse_kernel_sources target)
   list(REMOVE_DUPLICATES keywords)
   list(SORT keywords)
   list(JOIN keywords " " settings)
-  set(settings "keywords '${settings}' and HC_GPU_COMPILER '${HC_GPU_COMPILER}'")
+  set(settings "keywords '${settings}', HC_CPU_COMPILER '${HC_CPU_COMPILER}' and HC_GPU_COMPILER '${HC_GPU_COMPILER}'")
   get_target_property(earlier ${target} _HC_KERNEL_SETTINGS)
   if(earlier AND NOT earlier STREQUAL settings)
     message(FATAL_ERROR "${call}: all calls for a target must agree. This one has ${settings}, and an earlier one had "
@@ -85,9 +88,7 @@ function(_hc_parse_kernel_sources target)
 endfunction()
 
 function(_hc_compile_for_gpu target vendor keywords)
-  if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
-    message(FATAL_ERROR "hc_kernel_sources needs a Ninja or Makefile generator, not ${CMAKE_GENERATOR}")
-  endif()
+  _hc_require_launchers()
 
   set(architectures "${HC_GPU_ARCHITECTURES}")
   if(NOT architectures)
@@ -106,6 +107,7 @@ function(_hc_compile_for_gpu target vendor keywords)
   get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
   if(NOT script IN_LIST launcher)
     cmake_language(CALL _hc_${vendor}_toolchain ${target} "${keywords}")
+    set_property(TARGET ${target} PROPERTY _HC_GPU_COMPILER "${compiler}")
     list(LENGTH launcher words)
     set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
                  bash ${script} ${flags} ${toolchain} ${compiler} ${words} ${launcher})
@@ -119,4 +121,6 @@ function(_hc_compile_for_gpu target vendor keywords)
     set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ${driver})
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES $<LINK_ONLY:${driver}>)
   endif()
+  get_target_property(compiler ${target} _HC_GPU_COMPILER)
+  _hc_load_plugin_in_gpu_compiler(${target} "${compiler}" ${ARGN})
 endfunction()

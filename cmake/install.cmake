@@ -13,9 +13,10 @@ endif()
 write_basic_package_version_file(hc-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/hc-config.cmake cmake/hc-clang15-prelude.hpp cmake/hc-kernel-sources.cmake
               cmake/hc-find-host-code.awk cmake/hc-response-files.sh cmake/hc-toolchain.cmake cmake/hc-unmarked-prelude.hpp
+              cmake/hc-cpu-compiler.cmake cmake/hc-plugin.cmake cmake/hc-plugin-flags.sh
               ${PROJECT_BINARY_DIR}/hc-config-version.cmake
         DESTINATION ${hc_cmake_dir})
-install(PROGRAMS cmake/hc-compile cmake/hc-link cmake/hc-nvcc-host DESTINATION ${hc_cmake_dir})
+install(PROGRAMS cmake/hc-compile cmake/hc-compile-cpu cmake/hc-link cmake/hc-nvcc-host DESTINATION ${hc_cmake_dir})
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

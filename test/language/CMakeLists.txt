@@ -33,6 +33,13 @@ hc_add_separable_test(separable)
 if(HC_GPU STREQUAL "none")
   add_test(NAME language.keywords COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/keywords_check ${CMAKE_COMMAND})
   add_test(NAME language.toolchains COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/toolchains_check ${CMAKE_COMMAND})
+  if(hc_plugin_versions AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    list(GET hc_plugin_versions 0 llvm)
+    add_test(NAME language.cpu_compiler
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cpu_compiler_check ${CMAKE_COMMAND} ${CMAKE_CXX_COMPILER}
+                     ${hc_llvm_${llvm}_bin}/clang++ $<TARGET_PROPERTY:hc_plugin_${llvm},HC_CLANG>
+                     $<TARGET_FILE:hc_plugin_${llvm}>)
+  endif()
 else()
   hc_add_exceptions_test(exceptions)
 endif()
