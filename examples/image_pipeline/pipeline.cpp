@@ -14,7 +14,7 @@ HC_FN int clamped(int value, int least, int most) {
 HC_FN int magnitude(int value) { return value < 0 ? -value : value; }
 HC_FN std::uint8_t channel(int value) { return static_cast<std::uint8_t>(clamped(value, 0, 255)); }
 
-/// The pixel of a kernel's item. The grids are exact, so no kernel needs a guard.
+/// The pixel of a kernel's item, in a grid with exactly one item for each pixel.
 struct position {
   HC_FN explicit position(const hc::grid_launch_parm& lp)
       : x(static_cast<int>(lp.gridIdx[0])),
@@ -52,16 +52,43 @@ HC_GRID_LAUNCH(luminance, const hc::grid_launch_parm& lp, const pixel* in, std::
   out[here] = channel((77 * in[here].red + 150 * in[here].green + 29 * in[here].blue) / 256);
 }
 
-HC_GRID_LAUNCH(sobel, const hc::grid_launch_parm& lp, const std::uint8_t* in, std::uint8_t* out) {
-  const position at(lp);
-  int across = 0;
-  int down = 0;
-  for (int side = -1; side <= 1; ++side) {
-    const int weight = side == 0 ? 2 : 1;
-    across += weight * (in[at.beside(1, side)] - in[at.beside(-1, side)]);
-    down += weight * (in[at.beside(side, 1)] - in[at.beside(side, -1)]);
+constexpr int tile_width = 32;
+constexpr int tile_height = 16;
+
+/// A group finds the outlines in one tile. Sobel's filter is separable, so the group filters each row once,
+/// and three items share the result. hc rounds the grid up to whole tiles, so items beyond the picture help
+/// to load.
+HC_GRID_LAUNCH(sobel, const hc::grid_launch_parm& lp, const std::uint8_t* in, std::uint8_t* out, int width,
+               int height) {
+  // The tile, and a border of one pixel.
+  constexpr int rows = tile_height + 2;
+  constexpr int columns = tile_width + 2;
+  tile_static int grey[rows][columns];
+  tile_static int slope[rows][tile_width];
+  tile_static int smooth[rows][tile_width];
+  const int x = static_cast<int>(lp.groupIdx[0]);
+  const int y = static_cast<int>(lp.groupIdx[1]);
+  const int left = static_cast<int>(lp.groupId[0]) * tile_width;
+  const int top = static_cast<int>(lp.groupId[1]) * tile_height;
+
+  for (int row = y; row < rows; row += tile_height) {
+    const int start = clamped(top + row - 1, 0, height - 1) * width;
+    for (int column = x; column < columns; column += tile_width)
+      grey[row][column] = in[start + clamped(left + column - 1, 0, width - 1)];
   }
-  out[at.here()] = channel(2 * (magnitude(across) + magnitude(down) - 48));
+  lp.barrier();
+
+  for (int row = y; row < rows; row += tile_height) {
+    slope[row][x] = grey[row][x + 2] - grey[row][x];
+    smooth[row][x] = grey[row][x] + 2 * grey[row][x + 1] + grey[row][x + 2];
+  }
+  lp.barrier();
+
+  if (left + x >= width || top + y >= height) return;
+  // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it does not know that y is within the tile.
+  const int across = slope[y][x] + 2 * slope[y + 1][x] + slope[y + 2][x];
+  const int down = smooth[y + 2][x] - smooth[y][x];
+  out[(top + y) * width + left + x] = channel(2 * (magnitude(across) + magnitude(down) - 48));
 }
 
 HC_FN std::uint8_t inked(int colour, int edge) {
@@ -122,12 +149,15 @@ std::vector<step> start_cartoon(image& picture) {
                                       .view = device.create_view()};
   const hc::grid_launch_parm second = {.gridDim = {picture.width, picture.height, 1},
                                        .view = device.create_view()};
+  const hc::grid_launch_parm tiles = {.gridDim = {picture.width, picture.height, 1},
+                                      .groupDim = {tile_width, tile_height, 1},
+                                      .view = second.view};
 
   const auto uploaded = first.view.copy_async(picture.pixels.data(), original.get(), bytes);
   const auto across = uploaded.then(blur, first, original.get(), half_blurred.get(), 1, 0);
   const auto down = across.then(blur, first, half_blurred.get(), colours.get(), 0, 1);
   const auto greyed = uploaded.then(luminance, second, original.get(), grey.get());
-  const auto outlined = greyed.then(sobel, second, grey.get(), edges.get());
+  const auto outlined = greyed.then(sobel, tiles, grey.get(), edges.get(), picture.width, picture.height);
   const auto joined = hc::when_all(down, outlined).then(ink, first, colours.get(), edges.get());
   const auto downloaded = joined.then_copy(first.view, colours.get(), picture.pixels.data(), bytes);
 
