@@ -62,3 +62,29 @@ hc_compile_alike(optimised_tests HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest 
 hc_compile_alike(plain_tests HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest OPTIONS -O0 TARGETS
   hc_conjugate_gradient_tests hc_device_tests hc_hard_tests hc_info_tests hc_module_tests hc_mpi_stand_in_tests hc_mpi_tests
   hc_process_tests hc_prof_tests hc_root_tests hc_runtime_tests hc_stand_in_tests hc_test_support)
+
+# HC_CPU_COMPILER cannot read GCC's precompiled header, so the suite's kernel sources get one of their own. It is compiled
+# as a kernel source too, which gives it the same flags. The launcher passes the flags that are added here to clang alone.
+if(NOT HC_PRECOMPILE_HEADERS OR NOT TARGET hc_tests OR NOT CMAKE_GENERATOR STREQUAL "Ninja")
+  return()
+endif()
+get_target_property(suite_launcher hc_tests CXX_COMPILER_LAUNCHER)
+if(NOT suite_launcher MATCHES "hc-compile-cpu;" OR "same" IN_LIST suite_launcher)
+  return()
+endif()
+set(header ${PROJECT_BINARY_DIR}/kernel_test_headers.cpp)
+list(JOIN hc_standard_headers "\n#include " includes)
+file(CONFIGURE OUTPUT ${header} CONTENT "#include <gtest/gtest.h>\n#include ${includes}\n")
+add_library(hc_headers_for_kernel_tests OBJECT)
+hc_kernel_sources(hc_headers_for_kernel_tests ${header})
+target_link_libraries(hc_headers_for_kernel_tests PRIVATE GTest::gtest)
+list(INSERT suite_launcher 2 -include${header})
+set_property(TARGET hc_tests PROPERTY CXX_COMPILER_LAUNCHER ${suite_launcher})
+get_target_property(header_launcher hc_headers_for_kernel_tests CXX_COMPILER_LAUNCHER)
+list(INSERT header_launcher 2 -xc++-header -Xclang -fno-pch-timestamp)
+set_property(TARGET hc_headers_for_kernel_tests PROPERTY CXX_COMPILER_LAUNCHER ${header_launcher})
+# Clang looks for it beside the header.
+add_custom_command(OUTPUT ${header}.pch DEPENDS $<TARGET_OBJECTS:hc_headers_for_kernel_tests> VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:hc_headers_for_kernel_tests> ${header}.pch)
+add_custom_target(hc_kernel_test_headers DEPENDS ${header}.pch)
+add_dependencies(hc_tests hc_kernel_test_headers)

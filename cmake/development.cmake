@@ -12,6 +12,9 @@ if(HC_SANITIZE)
   add_link_options(-fsanitize=${HC_SANITIZE})
 endif()
 
+option(HC_SHORT_TESTS "Leave the suite and some examples out of a GPU build, and test less under a sanitizer" OFF)
+mark_as_advanced(HC_SHORT_TESTS)
+
 # Tests, examples and benchmarks need packages that the library does not, and a plain build works without them.
 option(HC_REQUIRE_OPTIONAL "Fail instead of skipping a part whose packages are missing" OFF)
 mark_as_advanced(HC_REQUIRE_OPTIONAL)

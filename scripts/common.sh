@@ -14,9 +14,10 @@ build_packages=(g++ cmake ninja-build ccache libboost-context-dev libhwy-dev rap
 example_packages=(pkg-config libpng-dev libturbojpeg0-dev libexif-dev libeigen3-dev)
 test_packages=(libgtest-dev nlohmann-json3-dev libeigen3-dev libx11-dev python3)
 bench_packages=(libbenchmark-dev libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd)
+plugin_packages=(clang-19 llvm-19-dev llvm-19-tools)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 # Large, so only CI installs them. Without them their parts are skipped.
-optional_packages=("${mpi_packages[@]}" chromium clang-22 doxygen gfortran)
+optional_packages=("${mpi_packages[@]}" chromium clang-22 llvm-22-dev doxygen gfortran)
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -64,6 +65,17 @@ need_packages() {
   "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; going on with the lists that are here."
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null || fail "could not install ${missing[*]}"
+}
+
+# Sets `plugin_options` to what sends kernel sources to clang with hc's plugin. Older distributions have no clang 19.
+offer_plugin() {
+  plugin_options=(-DHC_CPU_COMPILER=clang++-19)
+  if [[ -n ${CI:-} ]]; then
+    need_packages "${plugin_packages[@]}"
+  elif ! (need_packages "${plugin_packages[@]}") || ! command -v clang++-19 >/dev/null; then
+    say "Going on without clang 19, so kernels with barriers will run on fibers."
+    plugin_options=(-DHC_CPU_COMPILER=)
+  fi
 }
 
 # The tests of the mdspan conversions are skipped without it, and only conda-forge has it.

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034,SC2154 # common.sh sources this file, and shares its variables
-# Finds or downloads the GPU toolchains that hc is checked with. Downloads go to the cache, and are never installed.
+# Finds or downloads the toolchains that hc is checked with. Downloads go to the cache, and are never installed.
 
 need_hipcc() {
   [[ -x ${ROCM_PATH:-/opt/rocm}/bin/hipcc ]] || need_packages hipcc libamdhip64-dev rocm-device-libs librocprim-dev
@@ -73,7 +73,7 @@ unpack_rocm() (
 
 # use_unpacked_rocm <version> <clang's version>
 use_unpacked_rocm() {
-  need_packages "clang-$2" "lld-$2" "clang-tools-$2"
+  need_packages "clang-$2" "lld-$2" "clang-tools-$2" "llvm-$2-dev"
   export ROCM_PATH=$cache/rocm-$1/usr
   # Its HIP needs a later C library than this machine may have, so programs load the one that came with it.
   local libraries=$ROCM_PATH/lib/x86_64-linux-gnu
@@ -91,7 +91,7 @@ fall_back() {
 }
 
 check_toolchain_name() {
-  local names='cpu|asan|tsan|amd|nvidia|rocm-7|rocm-6.4|cuda-13|cuda-12.4'
+  local names='cpu|gcc|clang-22|asan|tsan|amd|nvidia|rocm-7|rocm-6.4|cuda-13|cuda-12.4'
   [[ $1 =~ ^($names)$ ]] || fail "expected one of ${names//|/, }, and got '$1'"
 }
 
@@ -105,6 +105,20 @@ use_toolchain() {
   options=()
   consumer_options=()
   case $1 in
+    cpu)
+      offer_plugin
+      options=("${plugin_options[@]}")
+      [[ -z ${CI:-} ]] || options+=('-DHC_PLUGIN_VERSIONS=19;22')
+      ;;
+    gcc)
+      preset=cpu
+      options=(-DCMAKE_CXX_COMPILER=g++ -DHC_PLUGIN_VERSIONS=none)
+      ;;
+    clang-22)
+      preset=cpu
+      need_packages clang-22 llvm-22-dev llvm-22-tools
+      options=(-DHC_CPU_COMPILER=clang++-22)
+      ;;
     rocm-7)
       preset=amd
       if unpack_rocm 7 7 sid experimental; then use_unpacked_rocm 7 22; else fall_back "ROCm 7" amd; fi

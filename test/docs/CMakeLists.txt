@@ -20,7 +20,9 @@ execute_process(COMMAND ${python} ${here}/samples.py ${PROJECT_SOURCE_DIR} ${CMA
                 OUTPUT_VARIABLE sources COMMAND_ERROR_IS_FATAL ANY)
 
 hc_fit_warnings_to_fortran()
+# The plugin does nothing to unoptimised code.
 add_compile_options(-O0)
+set(HC_CPU_COMPILER none)
 add_custom_target(hc_docs)
 
 # A fragment shows a name without using it, and may declare one that its surroundings have too.

@@ -4,6 +4,8 @@ if(NOT OpenMP_CXX_FOUND)
   hc_report_skipped("the tests of processes" "OpenMP")
   return()
 endif()
+# They need the OpenMP of the project's compiler.
+set(HC_CPU_COMPILER none)
 add_executable(hc_process_tests)
 hc_kernel_sources(hc_process_tests affinity_test.cpp ending_test.cpp shortage_test.cpp ../support/gate.cpp)
 target_link_libraries(hc_process_tests PRIVATE hc_test_support ${OpenMP_CXX_LIBRARIES} ${CMAKE_DL_LIBS})
