@@ -8,6 +8,8 @@ from random_values import Access, Index, Level
 
 
 class Collectives(Statements):
+    """Each barrier chooses how every shared array may be used until the next, which rules out races."""
+
     def __init__(self, dice: random.Random, features: set[str]) -> None:
         super().__init__(dice, features)
         self.position = "t"  # The kernel's first parameter.
@@ -19,7 +21,7 @@ class Collectives(Statements):
             ("(me + args.step) % size",), ("me + args.few",)]
 
     def any_access(self, name: str) -> Access:
-        if "atomics" in self.features and self.shared[name] in ("u32", "i32", "u64") and self.chance(0.4):
+        if "atomics" in self.features and self.shared[name] in ("u32", "i32", "u64") and self.chance(0.55):
             return Access(atomic=self.dice.choice(["add", "add", "min", "max", "xor"]))
         if self.access.get(name, Access()).own and self.chance(0.8):
             return Access()
@@ -171,7 +173,7 @@ class Collectives(Statements):
             if self.shared:
                 choices += [("patterns", 1, self.tree), ("patterns", 0.7, self.scan), ("patterns", 1, self.turns)]
             if self.sizes:
-                choices += [("algorithms", 3, self.algorithm), ("calls", 1, self.library_call)]
+                choices += [("algorithms", 5, self.algorithm), ("", 1, self.library_call)]
         if self.control <= Level.WAVEFRONT and "wavefronts" in self.features:
             choices += [("", 4, self.shuffle), ("", 2, self.vote), ("", self.has_full_wavefronts, self.butterfly),
                         ("wavefront_barriers", 2, self.wavefront_exchange)]

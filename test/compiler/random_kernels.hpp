@@ -131,8 +131,11 @@ struct memory {
 };
 
 inline arguments arguments_for(const shape& sizes, memory& data, dice& random) {
-  arguments args = {
-      .minus_one = ~0U, .few = random.up_to(7), .step = 1 + random.up_to(15), .same = data.same};
+  arguments args = {};
+  args.minus_one = ~0U;
+  args.few = random.up_to(7);
+  args.step = 1 + random.up_to(15);
+  args.same = data.same;
   int items = 1;
   int group_size = 1;
   for (int d = 0; d < 3 && sizes.tile[d] != 0; ++d) {

@@ -19,7 +19,7 @@ LAUNCHES = 3
 
 # How likely a kernel is to have each feature.
 FEATURES = {
-    "barriers": 0.8, "wavefronts": 0.35, "wavefront_barriers": 0.4, "algorithms": 0.2, "patterns": 0.4, "edges": 0.3,
+    "barriers": 0.8, "wavefronts": 0.35, "wavefront_barriers": 0.4, "algorithms": 0.15, "patterns": 0.4, "edges": 0.3,
     "returns": 0.25, "static_tiles": 0.5, "views": 0.25, "branches": 0.7, "loops": 0.65, "switches": 0.2, "jumps": 0.5,
     "divergence": 0.75, "disguises": 0.25, "calls": 0.2, "arithmetic": 0.4, "wrapping": 0.2, "loaded_indices": 0.4,
     "narrow": 0.3, "wide": 0.3, "floats": 0.4, "arrays": 0.35, "pointers": 0.2, "structs": 0.15, "table": 0.25,
@@ -74,6 +74,8 @@ class Kernel(Collectives):
         self.write_body()
 
     def settle_features(self) -> None:
+        if "algorithms" in self.features:
+            self.features = self.features - {"edges", "returns"} | {"barriers"}
         if not self.is_tiled:
             self.features -= {"barriers", "wavefronts", "algorithms", "static_tiles"}
             self.features |= {"edges"}
@@ -129,7 +131,8 @@ class Kernel(Collectives):
         self.emit(f"{loop} {name}[i] = {kind}((i * 7 + group) % 100);")
 
     def declare_shared(self) -> None:
-        for home in self.dice.sample(["static", "static", "static", "dynamic", "global"], self.dice.randint(0, 2)):
+        homes = ["static", "static", "static", "dynamic", "global"]
+        for home in self.dice.sample(homes, self.dice.choice([0, 1, 1, 2])):
             name, kind = self.name("s"), self.board_type if home == "global" else self.stored_type()
             self.shared[name] = kind
             if home == "global":

@@ -164,7 +164,8 @@ class Values:
             text += f"[{self.index(length, self.up_to(level))}]"
         elif length:
             text += f"[{self.dice.choice([each for each in self.indices if each.level <= level]).text} % {length}]"
-        return converted(text, source, kind)
+        # Without the sign, GCC takes `(u32(i32(in[size])) < 1)` for a cast to a function type, and refuses it.
+        return converted(f"{source}(+{text})" if "[" in text else text, source, kind)
 
     def integer(self, kind: str, level: Level, depth: int) -> str:
         if depth == 0:
