@@ -45,6 +45,7 @@ if(TARGET hc::c)
   target_link_libraries(hc_bench_c PRIVATE benchmark::benchmark_main)
 endif()
 
+add_subdirectory(barriers)
 add_subdirectory(conjugate_gradient)
 add_subdirectory(module)
 add_subdirectory(particles)

@@ -6,6 +6,7 @@
 #include "setup.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <random>
 #include <type_traits>
 #include <vector>
@@ -39,12 +40,22 @@ class group_job {
   template <class Ours, class Peer>
   void compare(benchmark::State& state, const method& plan, Ours ours, Peer peer) const {
     const std::vector<value> result = result_of(ours);
-    if (result != result_of(peer) || std::ranges::max(result) == 0)
+    if (!agree(result, result_of(peer)) || std::ranges::max(result) == 0)
       return state.SkipWithError("the results differ");
     bench::compare(state, plan, ours, peer);
   }
 
  private:
+  /// A kernel whose sums round has a `tolerance`, as a fraction of its largest result.
+  static bool agree(const std::vector<value>& ours, const std::vector<value>& theirs) {
+    if constexpr (requires { Kernel::tolerance; }) {
+      const double most = Kernel::tolerance * std::ranges::max(theirs);
+      return std::ranges::equal(ours, theirs, [&](value a, value b) { return std::abs(a - b) <= most; });
+    } else {
+      return ours == theirs;
+    }
+  }
+
   template <class Run>
   std::vector<value> result_of(Run& run) const {
     std::vector<value> result(kernel_.outputs());

@@ -1,8 +1,10 @@
-// Four kernels with groups, each in the barrier form and the phase form. The barrier form is a template, so
-// that a peer's fibers can run the same code.
+// Kernels with groups. The first four also have a phase form, and their barrier form is a template, so that a
+// peer's fibers can run the same code.
 #pragma once
 
 #include <hc/hc.hpp>
+
+#include <cmath>
 
 namespace bench {
 
@@ -153,5 +155,105 @@ struct histogram : operands<unsigned> {
     g.for_each_item([&](hc::item<1> it) { hc::atomic_fetch_add(out + it.local[0], bins[it.local[0]]); });
   }
 };
+
+/// Gives each row of `n` values a mean of 0 and a variance of 1. A group does one row.
+struct row_normalisation : operands<float> {
+  static constexpr int rows = 1024;
+  static constexpr float epsilon = 1e-5F;
+  static constexpr double tolerance = 1e-4;
+
+  static hc::static_tiled_extent<group_size> tiles() {
+    return hc::extent<1>(rows * group_size).tile<group_size>();
+  }
+  int inputs() const { return rows * n; }
+  int outputs() const { return rows * n; }
+
+  HC_FN static float wavefront_sum(const hc::wavefront& wave, float value) {
+    for (int offset = wave.size() / 2; offset > 0; offset /= 2) value += wave.shuffle_xor(value, offset);
+    return value;
+  }
+
+  HC_FN static float group_sum(const hc::tiled_index<1>& t, float value) {
+    tile_static float slots[group_size / 32];
+    const hc::wavefront wave(t);
+    value = wavefront_sum(wave, value);
+    if (wave.lane() == 0) slots[wave.id()] = value;
+    t.barrier.wait();
+    value = wave.lane() < group_size / wave.size() ? slots[wave.lane()] : 0;
+    t.barrier.wait();
+    return wavefront_sum(wave, value);
+  }
+
+  HC_FN void operator()(const hc::tiled_index<1>& t) const {
+    const int me = t.local[0];
+    const int first = t.tile[0] * n;
+    float sum = 0;
+    for (int i = me; i < n; i += group_size) sum += in[first + i];
+    const float mean = group_sum(t, sum) / static_cast<float>(n);
+    float squares = 0;
+    for (int i = me; i < n; i += group_size) {
+      const float deviation = in[first + i] - mean;
+      squares += deviation * deviation;
+    }
+    const float scale = 1 / std::sqrt(group_sum(t, squares) / static_cast<float>(n) + epsilon);
+    for (int i = me; i < n; i += group_size) out[first + i] = (in[first + i] - mean) * scale;
+  }
+};
+
+/// Squares a matrix. Each item keeps a block of the result in registers.
+struct blocked_product : operands<float> {
+  static constexpr int block = 4;
+  static constexpr int span = side * block;  ///< The side of a group's part of the result.
+  static constexpr int depth = 16;           ///< The terms of each sum between two barriers.
+
+  hc::static_tiled_extent<side, side> tiles() const {
+    return hc::extent<2>(n / block, n / block).tile<side, side>();
+  }
+  int inputs() const { return n * n; }
+  int outputs() const { return n * n; }
+
+  // NOLINTNEXTLINE(readability-function-cognitive-complexity): the loops are the point.
+  HC_FN void operator()(const hc::tiled_index<2>& t) const {
+    tile_static float a[span][depth];
+    tile_static float b[depth][span];
+    const int y = t.local[0];
+    const int x = t.local[1];
+    const int top = t.tile[0] * span;
+    const int left = t.tile[1] * span;
+    float sums[block][block] = {};
+    for (int first = 0; first < n; first += depth) {
+      for (int i = y * side + x; i < span * depth; i += group_size) {
+        a[i / depth][i % depth] = in[(top + i / depth) * n + first + i % depth];
+        b[i / span][i % span] = in[(first + i / span) * n + left + i % span];
+      }
+      t.barrier.wait();
+      for (int k = 0; k < depth; ++k) {
+        float column[block];
+        float row[block];
+        for (int i = 0; i < block; ++i) column[i] = a[y * block + i][k];
+        for (int j = 0; j < block; ++j) row[j] = b[k][x * block + j];
+        for (int i = 0; i < block; ++i) {
+          for (int j = 0; j < block; ++j) sums[i][j] += column[i] * row[j];
+        }
+      }
+      t.barrier.wait();
+    }
+    for (int i = 0; i < block; ++i) {
+      for (int j = 0; j < block; ++j) out[(top + y * block + i) * n + left + x * block + j] = sums[i][j];
+    }
+  }
+};
+
+/// The `n` at which each kernel is measured on a CPU.
+template <class Kernel>
+inline constexpr int size_for = 1 << 22;
+template <>
+inline constexpr int size_for<matrix_product> = 512;
+template <>
+inline constexpr int size_for<transpose> = 2048;
+template <>
+inline constexpr int size_for<row_normalisation> = 4096;
+template <>
+inline constexpr int size_for<blocked_product> = 512;
 
 }  // namespace bench

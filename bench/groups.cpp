@@ -1,54 +1,10 @@
-// Kernels with groups on `cpu`, beside OpenMP loops, PoCL and plain fibers.
+// Kernels with groups on `cpu`, beside plain fibers and beside the same work without groups.
 #include "compare.hpp"
 #include "group_job.hpp"
 #include "group_peers.hpp"
-#include "pocl.hpp"
 
 namespace bench {
 namespace {
-
-template <class Kernel>
-constexpr int size_for = 1 << 22;
-template <>
-constexpr int size_for<matrix_product> = 512;
-template <>
-constexpr int size_for<transpose> = 2048;
-
-template <class Kernel>
-class pocl_job {
- public:
-  explicit pocl_job(const Kernel& kernel) : tiles_(kernel.tiles()), queue_(opencl_source(kernel)) {
-    queue_.add_array(kernel.in, kernel.inputs() * sizeof(*kernel.in));
-    queue_.add_array(kernel.out, kernel.outputs() * sizeof(*kernel.out));
-    queue_.add_integer(kernel.n);
-  }
-
-  /// The grids are square.
-  void run() const {
-    const auto items = static_cast<std::size_t>(tiles_[0]);
-    const auto group = static_cast<std::size_t>(tiles_.tile_dim[0]);
-    queue_.launch(tiles_.rank, std::array{items, items}.data(), std::array{group, group}.data());
-    queue_.finish();
-  }
-
- private:
-  decltype(std::declval<Kernel>().tiles()) tiles_;
-  pocl_queue queue_;
-};
-
-template <class Kernel>
-void phases_vs_openmp(benchmark::State& state) {
-  const group_job<Kernel> job(cpu_queue(), size_for<Kernel>);
-  job.compare(
-      state, {.calls = 8, .limit = 1.25}, [&] { job.run_in_phases(); }, [&] { run_in_openmp(job.kernel()); });
-}
-
-template <class Kernel>
-void phases_vs_pocl(benchmark::State& state) {
-  const group_job<Kernel> job(cpu_queue(), size_for<Kernel>);
-  const pocl_job peer(job.kernel());
-  job.compare(state, {.calls = 2, .limit = 1}, [&] { job.run_in_phases(); }, [&] { peer.run(); });
-}
 
 template <class Kernel>
 void barriers_vs_round_robin(benchmark::State& state) {
@@ -56,13 +12,6 @@ void barriers_vs_round_robin(benchmark::State& state) {
   job.compare(
       state, {.calls = 1, .limit = 1}, [&] { job.run_with_barriers(); },
       [&] { run_in_round_robin(job.kernel()); });
-}
-
-template <class Kernel>
-void barriers_vs_pocl(benchmark::State& state) {
-  const group_job<Kernel> job(cpu_queue(), size_for<Kernel>);
-  const pocl_job peer(job.kernel());
-  job.compare(state, {.calls = 1, .limit = 0}, [&] { job.run_with_barriers(); }, [&] { peer.run(); });
 }
 
 /// The algorithms without group memory: an item computes one output, or counts one value.
@@ -138,10 +87,7 @@ void group_atomics_vs_accelerator_atomics(benchmark::State& state) {
   BENCHMARK(comparison<tree_sum>)->Apply(rounds);       \
   BENCHMARK(comparison<histogram<>>)->Apply(rounds)
 
-FOR_EACH_KERNEL(phases_vs_openmp, in_rounds);
-FOR_EACH_KERNEL(phases_vs_pocl, in_few_rounds);
 FOR_EACH_KERNEL(barriers_vs_round_robin, in_few_rounds);
-FOR_EACH_KERNEL(barriers_vs_pocl, in_few_rounds);
 FOR_EACH_KERNEL(tiled_vs_untiled, in_rounds);
 BENCHMARK(tiled_vs_untiled_scaling)->Apply(in_rounds);
 BENCHMARK(group_atomics_vs_accelerator_atomics)->Apply(in_rounds);

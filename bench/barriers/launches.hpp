@@ -1,0 +1,15 @@
+// Runs a kernel with hc and waits for it. Only launches.cpp compiles kernels.
+#pragma once
+
+#include "other_kernels.hpp"
+
+namespace bench {
+
+template <class Kernel>
+void run_with_barriers(const hc::accelerator_view& queue, const Kernel& kernel);
+void run_with_barriers(const hc::accelerator_view& queue, const convolution& kernel);
+
+template <class Kernel>
+void run_in_phases(const hc::accelerator_view& queue, const Kernel& kernel);
+
+}  // namespace bench
