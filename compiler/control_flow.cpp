@@ -7,7 +7,11 @@ namespace hc::compiler {
 
 void normalise_control_flow(toolkit& tools, Function& function) {
   removeUnreachableBlocks(function);
-  tools.run(function, "lower-switch,mergereturn,loop-simplify,lcssa");
+  tools.run(function, "lower-switch,mergereturn");
+  // `loop-simplify` also moves instructions out of loops, which would undo `recompute`.
+  const bool is_simplified = all_of(tools.result_of<LoopAnalysis>(function).getLoopsInPreorder(),
+                                    [](const Loop* loop) { return loop->isLoopSimplifyForm(); });
+  tools.run(function, is_simplified ? "lcssa" : "loop-simplify,lcssa");
   for (const Loop* const loop : tools.result_of<LoopAnalysis>(function).getLoopsInPreorder()) {
     BasicBlock* const latch = loop->getLoopLatch();
     if (latch->getSingleSuccessor() == nullptr) SplitEdge(latch, loop->getHeader());

@@ -116,8 +116,22 @@ class box_loops {
                            ? b_.getInt32(0)
                            : b_.CreateTrunc(b_.CreateBinaryIntrinsic(Intrinsic::usub_sat, first_[0], origin),
                                             b_.getInt32Ty());
-      emit_group(b_, request_, plan_.kernel, plan_.loops, items_);
+      emit_whole_or_cut_group();
     });
+  }
+
+  /// The loops of a whole static tile have constant bounds.
+  void emit_whole_or_cut_group() {
+    const auto emit = [&](const item_block& items) {
+      emit_group(b_, request_, plan_.kernel, plan_.loops, items);
+    };
+    if (plan_.order == traversal::by_rows || request_.tile_width == 0 || !plan_.has_vectors())
+      return emit(items_);
+    item_block whole = items_;
+    item_block cut = items_;
+    whole.last_x = b_.getInt32(request_.tile_width);
+    cut.is_cut = true;
+    emit_if(b_, b_.CreateICmpEQ(items_.last_x, whole.last_x), [&] { emit(whole); }, [&] { emit(cut); });
   }
 
   ir_builder& b_;
@@ -164,8 +178,7 @@ Function& build_entry(toolkit& tools, const kernel_request& request, const entry
   ir_builder b(BasicBlock::Create(entry.getContext(), "entry", &entry));
   Instruction& start = box_loops(b, request, plan).emit();
   inline_regions(entry, request);
-  if (any_of(plan.loops, [](const auto& each) { return each->lanes() > 1; }) &&
-      vector_target(tools, entry).uses_avx512)
+  if (plan.has_vectors() && vector_target(tools, entry).uses_avx512)
     entry.addFnAttr("min-legal-vector-width", "512");
 
   load_arguments_first(entry, start);

@@ -6,6 +6,10 @@
 namespace hc::compiler {
 
 struct entry_plan {
+  bool has_vectors() const {
+    return any_of(loops, [](const auto& each) { return each->lanes() > 1; });
+  }
+
   const split_kernel& kernel;
   ArrayRef<std::unique_ptr<item_loops>> loops;  ///< One for each region.
   traversal order;

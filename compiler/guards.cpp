@@ -148,6 +148,16 @@ bool region_guards::selects_one_item() const {
   return any_of(bounds_, [](const bound& each) { return each.predicate == CmpInst::ICMP_EQ; });
 }
 
+std::optional<unsigned> region_guards::constant_end() const {
+  for (const bound& each : bounds_) {
+    const auto* const limit = dyn_cast<ConstantInt>(each.limit);
+    if (isa<Argument>(each.linear) && ICmpInst::isLT(each.predicate) && limit != nullptr &&
+        limit->getValue().isStrictlyPositive())
+      return limit->getZExtValue();
+  }
+  return std::nullopt;
+}
+
 item_range region_guards::emit_range(ir_builder& b, const item_arguments& item, Value* first,
                                      Value* last) const {
   if (empty()) return {first, last, b.getTrue()};

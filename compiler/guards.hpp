@@ -25,6 +25,9 @@ class region_guards {
   /// Whether at most one item of a row gets past them.
   bool selects_one_item() const;
 
+  /// An `x` from which on no item gets past them, if that is a constant.
+  std::optional<unsigned> constant_end() const;
+
   /// The items from `first` up to `last`, both of 32 bits, that have anything to do. `item` gives the row.
   item_range emit_range(ir_builder& b, const item_arguments& item, Value* first, Value* last) const;
 

@@ -9,7 +9,7 @@ namespace {
 constexpr unsigned least_lanes = 4;
 
 void emit_call(ir_builder& b, Function& version, item_arguments item, Value* x, Value* mask = nullptr) {
-  item[parameter::x] = b.CreateTrunc(x, b.getInt32Ty());
+  item[parameter::x] = x;
   SmallVector<Value*> arguments(item.begin(), item.end());
   if (mask != nullptr) arguments.push_back(mask);
   b.CreateCall(&version, arguments);
@@ -32,6 +32,8 @@ item_loops::item_loops(toolkit& tools, const kernel_request& request, const regi
       runs_once_(!reads_position(guarded_) && none_of(instructions(guarded_), has_item_effect)),
       guards_(tools, guarded_, !code.changes_states),
       unguarded_(guards_.empty() ? &guarded_ : &guards_.without_guards(tools)) {
+  if (const std::optional<unsigned> end = guards_.constant_end())
+    most_columns_ = most_columns_ != 0 ? std::min(most_columns_, *end) : *end;
   if (!runs_once_ && policy != vector_policy::never && !guards_.selects_one_item())
     vectorise_if_worthwhile(tools, policy);
   for (Function* const version : {&guarded_, unguarded_, guards_.outputs_alone()})
@@ -84,6 +86,8 @@ void item_loops::emit(ir_builder& b, const item_block& items) const {
 void item_loops::emit_row(ir_builder& b, const item_block& row) const {
   const item_range range = guards_.emit_range(b, row.item, row.first_x, row.last_x);
   emit_if(b, guards_.empty() ? b.getTrue() : b.CreateICmpSLT(range.first, range.last), [&] {
+    if (lanes_ != 1 && row.is_cut && masked_vector_ == nullptr)
+      return emit_one_by_one(b, row, guarded_, range.first, range.last);
     if (lanes_ != 1) return emit_vectors(b, row, range);
     emit_if(
         b, range.is_exact, [&] { emit_one_by_one(b, row, *unguarded_, range.first, range.last); },
@@ -93,7 +97,7 @@ void item_loops::emit_row(ir_builder& b, const item_block& row) const {
 
 Value* item_loops::state_address(ir_builder& b, const item_block& row, Value* x) const {
   item_arguments item = row.item;
-  item[parameter::x] = b.CreateTrunc(x, b.getInt32Ty());
+  item[parameter::x] = x;
   return b.CreateInBoundsGEP(b.getInt16Ty(), row.states, emit_position(b, request_, item));
 }
 
@@ -110,24 +114,28 @@ void item_loops::emit_one_by_one(ir_builder& b, const item_block& row, Function&
 
 /// Runs the vectors that lie within the range in a loop of their own, and has one place for all others.
 void item_loops::emit_vectors(ir_builder& b, const item_block& row, const item_range& range) const {
-  Value* const first = b.CreateZExt(range.first, b.getInt64Ty());
-  Value* const last = b.CreateZExt(range.last, b.getInt64Ty());
-  Value* const end_of_whole = b.CreateAnd(last, b.getInt64(-std::int64_t{lanes_}));
-  const auto is_within = [&](Value* x) {
-    return b.CreateAnd({range.is_exact, b.CreateICmpSGE(x, first), b.CreateICmpSLT(x, end_of_whole)});
+  Value* const low_bits = b.getInt32(lanes_ - 1);
+  Value* const end_of_whole = b.CreateAnd(range.last, b.CreateNot(low_bits));
+  const auto is_within = [&](Value* x) -> Value* {
+    if (row.is_cut) return b.getFalse();
+    return b.CreateAnd({range.is_exact, b.CreateICmpSGE(x, range.first), b.CreateICmpSLT(x, end_of_whole)});
   };
   if (most_columns_ != 0 && most_columns_ <= lanes_)
-    return emit_vector(b, row, range, b.getInt64(0), is_within(b.getInt64(0)));
-  Value* const start = b.CreateAnd(first, b.getInt64(-std::int64_t{lanes_}));
-  if (row.states != nullptr)
-    return emit_loop(b, start, last, lanes_, [&](Value* x) { emit_vector(b, row, range, x, is_within(x)); });
+    return emit_vector(b, row, range, b.getInt32(0), is_within(b.getInt32(0)));
+  Value* const start = b.CreateAnd(range.first, b.CreateNot(low_bits));
+  if (row.states != nullptr || row.is_cut || (start == range.first && end_of_whole == range.last)) {
+    const bool are_all_within = !row.is_cut && start == range.first && end_of_whole == range.last;
+    return emit_loop(b, start, range.last, lanes_, [&](Value* x) {
+      emit_vector(b, row, range, x, are_all_within ? range.is_exact : is_within(x));
+    });
+  }
 
-  AllocaInst* const next = new_local(b, b.getInt64Ty(), "x");
+  AllocaInst* const next = new_local(b, b.getInt32Ty(), "x");
   b.CreateStore(start, next);
   BasicBlock* const again = new_block(b, "vectors");
   b.CreateBr(again);
   b.SetInsertPoint(again);
-  Value* const x = b.CreateLoad(b.getInt64Ty(), next);
+  Value* const x = b.CreateLoad(b.getInt32Ty(), next);
   emit_if(
       b, is_within(x),
       [&] {
@@ -137,19 +145,19 @@ void item_loops::emit_vectors(ir_builder& b, const item_block& row, const item_r
       },
       [&] {
         emit_vector(b, row, range, x, b.getFalse());
-        b.CreateStore(b.CreateNSWAdd(x, b.getInt64(lanes_)), next);
+        // The last row may end at the largest int.
+        b.CreateStore(b.CreateBinaryIntrinsic(Intrinsic::sadd_sat, x, b.getInt32(lanes_)), next);
       });
   BasicBlock* const after = new_block(b, "after_vectors");
-  b.CreateCondBr(b.CreateICmpSLT(b.CreateLoad(b.getInt64Ty(), next), last), again, after);
+  b.CreateCondBr(b.CreateICmpSLT(b.CreateLoad(b.getInt32Ty(), next), range.last), again, after);
   b.SetInsertPoint(after);
 }
 
 void item_loops::emit_vector(ir_builder& b, const item_block& row, const item_range& range, Value* x,
                              Value* is_within) const {
-  Value* const start = b.CreateTrunc(x, b.getInt32Ty());
   const auto splat = [&](Value* value) { return b.CreateVectorSplat(lanes_, value); };
   Value* const columns =
-      b.CreateAdd(splat(start), b.CreateStepVector(FixedVectorType::get(b.getInt32Ty(), lanes_)));
+      b.CreateAdd(splat(x), b.CreateStepVector(FixedVectorType::get(b.getInt32Ty(), lanes_)));
   Value* mask =
       b.CreateAnd(b.CreateICmpSGE(columns, splat(range.first)), b.CreateICmpSLT(columns, splat(range.last)));
   Value* is_needed = b.getTrue();
@@ -157,14 +165,14 @@ void item_loops::emit_vector(ir_builder& b, const item_block& row, const item_ra
     Value* const states =
         b.CreateAlignedLoad(FixedVectorType::get(b.getInt16Ty(), lanes_), state_address(b, row, x), Align(2));
     mask = b.CreateLogicalAnd(mask, b.CreateICmpEQ(states, splat(b.getInt16(row.state))));
-    is_within = b.CreateAnd(is_within, b.CreateAndReduce(mask));
+    if (!row.is_cut) is_within = b.CreateAnd(is_within, b.CreateAndReduce(mask));
     is_needed = b.CreateOrReduce(mask);
   }
   const auto emit_part = [&] {
     if (masked_vector_ != nullptr) return emit_call(b, *masked_vector_, row.item, x, mask);
     Value* const end =
-        b.CreateBinaryIntrinsic(Intrinsic::umin, b.CreateAdd(start, b.getInt32(lanes_)), range.last);
-    emit_one_by_one(b, row, guarded_, b.CreateBinaryIntrinsic(Intrinsic::umax, start, range.first), end);
+        b.CreateBinaryIntrinsic(Intrinsic::umin, b.CreateAdd(x, b.getInt32(lanes_)), range.last);
+    emit_one_by_one(b, row, guarded_, b.CreateBinaryIntrinsic(Intrinsic::umax, x, range.first), end);
   };
   emit_if(
       b, is_within, [&] { emit_call(b, *whole_vector_, row.item, x); },

@@ -22,6 +22,10 @@ struct item_block {
   Value* size_y;
   Value* size_z;
 
+  /// The rows are those of a static tile that the edge of the extent has cut. Such tiles are few, so they get
+  /// only the version for part of a vector.
+  bool is_cut = false;
+
   /// Unless `states` is null, only the items that have `state` there.
   GlobalVariable* states = nullptr;
   std::uint16_t state = 0;

@@ -1,6 +1,7 @@
 #include "lockstep.hpp"
 
 #include "callees.hpp"
+#include "obstacles.hpp"
 #include "private_memory.hpp"
 
 namespace hc::compiler {
@@ -88,25 +89,11 @@ treatment lockstep_region::treatment_of(const Instruction& instruction) const {
   return treatment::lane_by_lane;
 }
 
-/// A lane that has left a loop waits for the others, so they must not be waiting for it.
-bool lockstep_region::could_spin(const Instruction& instruction) const {
-  if ((!instruction.isAtomic() && !instruction.isVolatile()) ||
-      shapes_.loops().getLoopFor(instruction.getParent()) == nullptr)
-    return false;
-  if (!within_updates_.contains(&instruction)) return !instruction.use_empty();
-  const auto is_in_update = [&](const User* user) {
-    return within_updates_.contains(cast<Instruction>(user)) || updates_.contains(cast<Instruction>(user));
-  };
-  return any_of(within_updates_, [&](const Instruction* each) {
-    return each->getParent() == instruction.getParent() && !all_of(each->users(), is_in_update);
-  });
-}
-
 bool lockstep_region::is_possible() const {
   std::uint64_t local_bytes = 0;
   for (const Instruction& instruction : instructions(function_)) {
     Type* const type = instruction.getType();
-    if (isa<InvokeInst, LandingPadInst>(instruction) || could_spin(instruction)) return false;
+    if (isa<InvokeInst, LandingPadInst>(instruction)) return false;
     if (!type->isVoidTy() && !shapes_.is_uniform(&instruction) && !VectorType::isValidElementType(type))
       return false;
     if (const auto* const local = dyn_cast<AllocaInst>(&instruction))
@@ -115,7 +102,8 @@ bool lockstep_region::is_possible() const {
         treatment_of(instruction) == treatment::impossible)
       return false;
   }
-  return local_bytes <= most_bytes_of_lane_copies;
+  // A lane that has left a loop waits for the others, so they must not be waiting for it.
+  return local_bytes <= most_bytes_of_lane_copies && !may_spin(function_);
 }
 
 bool is_lane_type(Type* type, const DataLayout& layout) {

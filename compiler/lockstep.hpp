@@ -39,7 +39,6 @@ class lockstep_region {
 
  private:
   void find_update(StoreInst& store);
-  bool could_spin(const Instruction& instruction) const;
 
   Function& function_;
   unsigned lanes_;

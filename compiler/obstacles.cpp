@@ -125,6 +125,27 @@ bool has_opaque_calls(toolkit& tools, Function& function) {
   });
 }
 
+bool may_spin(Function& function) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  SetVector<const Instruction*> observed;
+  for (const Instruction& each : instructions(function)) {
+    if ((each.isAtomic() || each.isVolatile()) && loops.getLoopFor(each.getParent()) != nullptr)
+      observed.insert(&each);
+  }
+  for (std::size_t next = 0; next < observed.size(); ++next) {
+    for (const User* const user : observed[next]->users()) {
+      // What reaches private memory or a call may reach a branch too.
+      const auto* const store = dyn_cast<StoreInst>(user);
+      if (cast<Instruction>(user)->isTerminator() || (isa<CallBase>(user) && !isa<IntrinsicInst>(user)) ||
+          (store != nullptr && !store->isVolatile()))
+        return true;
+      observed.insert(cast<Instruction>(user));
+    }
+  }
+  return false;
+}
+
 bool may_use_thread_state(toolkit& tools, Function& function) {
   const auto is_thread_state = [](const Value* operand) {
     const auto* const variable = dyn_cast<GlobalValue>(operand->stripInBoundsOffsets());

@@ -8,6 +8,7 @@
 #include "obstacles.hpp"
 #include "private_memory.hpp"
 #include "recompute.hpp"
+#include "strided_loops.hpp"
 #include "uniform_branches.hpp"
 #include "variables.hpp"
 
@@ -22,11 +23,16 @@ bool may_vectorise(const Function& kernel) {
   return none_of(against, [&](Attribute::AttrKind each) { return kernel.hasFnAttribute(each); });
 }
 
-split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Function& item) {
+split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Function& item,
+                            bool may_interleave) {
   share_closure_copies(tools, item);
   const exchange_map exchanges = lower_exchanges(tools, request, item);
   split_inductions(tools, item);
-  hoist_uniform_branches(tools, item);
+  if (may_interleave && !sync_calls_of(item).empty()) {
+    // A row that fits one vector has no neighbours to run first.
+    if (request.tile_width == 0 || request.tile_width > 16) interchange_strided_loops(tools, item);
+    hoist_uniform_branches(tools, item);
+  }
   widen_private_memory(tools, request, item);
   recompute_after_syncs(tools, item);
   return split_regions(tools, request, item, exchanges);
@@ -42,11 +48,11 @@ Function* compile_as_loops(toolkit& tools, const kernel_request& request, const 
   lower_runtime_calls(tools, request, item);
   if (is_irreducible(item)) return nullptr;
   const bool is_closed = !has_opaque_calls(tools, item);
-  const vector_policy policy = may_use_thread_state(tools, item) || !may_vectorise(item)
-                                   ? vector_policy::never
-                               : has_waits ? vector_policy::if_faster
-                                           : vector_policy::if_regular;
-  const split_kernel kernel = split_at_syncs(tools, request, item);
+  const bool shares_thread = may_use_thread_state(tools, item);
+  const vector_policy policy = shares_thread || !may_vectorise(item) ? vector_policy::never
+                               : has_waits                           ? vector_policy::if_faster
+                                                                     : vector_policy::if_regular;
+  const split_kernel kernel = split_at_syncs(tools, request, item, !shares_thread && !may_spin(item));
 
   std::vector<std::unique_ptr<item_loops>> loops;
   SmallVector<unsigned> lanes;

@@ -1,0 +1,101 @@
+#include "strided_loops.hpp"
+
+#include "access_groups.hpp"
+#include "item_function.hpp"
+#include "sync_points.hpp"
+#include "variables.hpp"
+
+namespace hc::compiler {
+namespace {
+
+constexpr unsigned typical_lanes = 16;
+constexpr std::uint64_t least_far_bytes = 512;
+
+/// Each costs a load and a store in every round.
+constexpr int most_carried_values = 4;
+
+/// Nothing if it is not known until the launch.
+std::optional<std::uint64_t> bytes_between_rounds(const SCEV* address, const Loop& loop,
+                                                  ScalarEvolution& evolution) {
+  if (evolution.isLoopInvariant(address, &loop)) return 0;
+  // An index that may wrap hides the recurrence behind its extension, which does not matter to an estimate.
+  if (const auto* const extension = dyn_cast<SCEVCastExpr>(address))
+    return bytes_between_rounds(extension->getOperand(), loop, evolution);
+  if (const auto* const recurrence = dyn_cast<SCEVAddRecExpr>(address)) {
+    const auto* const step = dyn_cast<SCEVConstant>(recurrence->getStepRecurrence(evolution));
+    return step != nullptr ? std::optional(step->getAPInt().abs().getLimitedValue()) : std::nullopt;
+  }
+  if (!isa<SCEVAddExpr, SCEVMulExpr>(address)) return 0;
+  const bool is_sum = isa<SCEVAddExpr>(address);
+  std::uint64_t total = is_sum ? 0 : 1;
+  for (const SCEV* const operand : address->operands()) {
+    std::optional<std::uint64_t> part = bytes_between_rounds(operand, loop, evolution);
+    if (const auto* const factor = dyn_cast<SCEVConstant>(operand); factor != nullptr && !is_sum)
+      part = factor->getAPInt().abs().getLimitedValue();
+    if (!part) return std::nullopt;
+    total = is_sum ? total + *part : total * *part;
+  }
+  return total;
+}
+
+bool is_in_cache(const Value* pointer) {
+  const Value* object = getUnderlyingObject(pointer);
+  if (const auto* const argument = dyn_cast<Argument>(object))
+    return argument->getArgNo() == parameter::group_memory;
+  if (const auto* const address = dyn_cast<IntrinsicInst>(object)) object = address->getArgOperand(0);
+  return isa<AllocaInst>(object) || (isa<GlobalValue>(object) && is_tile_static(*cast<GlobalValue>(object)));
+}
+
+bool is_strided(const Loop& loop, const divergence& across_lanes, ScalarEvolution& evolution) {
+  const auto is_carried = [&](const PHINode& phi) {
+    return !across_lanes.is_uniform(&phi) && !phi.use_empty();
+  };
+  const auto jumps = [&](Instruction& access) {
+    Value* const pointer = getLoadStorePointerOperand(&access);
+    return pointer != nullptr && !is_in_cache(pointer) && element_stride(access, across_lanes) > 0 &&
+           bytes_between_rounds(evolution.getSCEV(pointer), loop, evolution).value_or(least_far_bytes) >=
+               least_far_bytes;
+  };
+  return loop.isInnermost() && count_if(loop.getHeader()->phis(), is_carried) <= most_carried_values &&
+         none_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, is_sync); }) &&
+         any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, jumps); });
+}
+
+CallInst* add_sync(BasicBlock& block, sync_kind kind) {
+  ir_builder b(&block, block.getFirstInsertionPt());
+  return emit_sync(b, kind);
+}
+
+}  // namespace
+
+void interchange_strided_loops(toolkit& tools, Function& item) {
+  const group_analysis group(tools, item);
+  if (!group.are_items_in_step()) return;
+  const divergence across_lanes(item, item_span::vector(typical_lanes));
+  tools.run(item, FunctionPassManager());
+  ScalarEvolution& evolution = tools.result_of<ScalarEvolutionAnalysis>(item);
+
+  SetVector<BasicBlock*> headers;
+  SetVector<BasicBlock*> joins;
+  for (const Loop* const loop : tools.result_of<LoopAnalysis>(item).getLoopsInPreorder()) {
+    if (!is_strided(*loop, across_lanes, evolution)) continue;
+    headers.insert(loop->getHeader());
+    // The items then run what follows the loop together, and only one region holds it.
+    const auto later = group.shapes().order().drop_front(group.shapes().index_of(loop->getLoopLatch()) + 1);
+    const auto* const join = find_if(later, [&](const BasicBlock* block) {
+      return group.attendance_at(block) == attendance::everyone && !group.shapes().is_failing(block) &&
+             (isa<ReturnInst>(block->getTerminator()) ||
+              block->getFirstNonPHIIt() != block->getTerminator()->getIterator());
+    });
+    if (join != later.end() && !isa<ReturnInst>((*join)->getFirstNonPHIIt())) joins.insert(*join);
+  }
+  // A wavefront's barrier holds up nobody else, so it may stand where only some items come.
+  std::vector<CallInst*> added;
+  for (BasicBlock* const block : concat<BasicBlock* const>(headers, joins))
+    added.push_back(add_sync(*block, sync_kind::wavefront_barrier));
+  if (!added.empty() && !group_analysis(tools, item).are_items_in_step())
+    for_each(added, [](CallInst* sync) { sync->eraseFromParent(); });
+  tools.finish_pass("interchange-loops", item);
+}
+
+}  // namespace hc::compiler
