@@ -12,6 +12,11 @@ target_link_libraries(hc_runtime_objects PUBLIC Threads::Threads Boost::context 
 set_source_files_properties(
   backends/checked/group_checks.cpp backends/checked/race_detection.cpp threads/fibers/group_runner.cpp threads/fibers/group_scope.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=thread;-includebase/sanitizers.hpp" SKIP_PRECOMPILE_HEADERS ON)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Link-time optimisation would not see the symbols of its assembly code.
+  set_source_files_properties(threads/fibers/fiber_switch.cpp
+    PROPERTIES COMPILE_OPTIONS "-fcf-protection=none;-fno-lto" SKIP_PRECOMPILE_HEADERS ON)
+endif()
 set_source_files_properties(base/affinity.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 
 # NVTX is only headers, which do nothing until a profiler attaches.

@@ -14,9 +14,24 @@ class floating_point_mode {
     fegetmode(&current.mode_);
 #if defined(__x86_64__)
     // The flags share a register with the mode, and would make equal modes look different.
-    current.mode_.__mxcsr &= ~0x3FU;
+    current.mode_.__mxcsr &= ~sse_flags;
 #endif
     return current;
+  }
+
+  /// Whether the calling thread has this mode. On x86-64 it makes no call.
+  bool is_installed() const noexcept {
+#if defined(__x86_64__)
+    // NOLINTBEGIN(misc-const-correctness): the instructions write them.
+    unsigned short x87 = 0;
+    unsigned sse = 0;
+    // NOLINTEND(misc-const-correctness)
+    asm volatile("fnstcw %0\n\tstmxcsr %1" : "=m"(x87), "=m"(sse));
+    return x87 == mode_.__control_word && (sse & ~sse_flags) == mode_.__mxcsr;
+#else
+    const floating_point_mode current = of_this_thread();
+    return std::memcmp(&mode_, &current.mode_, sizeof mode_) == 0;
+#endif
   }
 
   /// Gives it to the calling thread or fiber, and returns the mode that it had.
@@ -32,6 +47,8 @@ class floating_point_mode {
   }
 
  private:
+  [[maybe_unused]] static constexpr unsigned sse_flags = 0x3F;
+
   femode_t mode_ = {};
 };
 

@@ -2,7 +2,10 @@
 #include "support/gate.hpp"
 
 #include <hc/algorithm.hpp>
+#include <hc/wavefront.hpp>
 
+#include <array>
+#include <atomic>
 #include <cfenv>
 
 namespace test {
@@ -56,6 +59,31 @@ TEST(floating_point_mode, that_a_kernel_changes_reaches_no_other_launch) {
   std::vector<int> modes(5000, -1);
   note_modes(queue, modes).get();
   EXPECT_EQ(std::ranges::count(modes, usual), 5000);
+}
+
+/// No compiler can see the barrier behind this pointer, so a kernel that calls it stays on fibers.
+void (*volatile hidden_wait)(const hc::tile_barrier&) = [](const hc::tile_barrier& barrier) {
+  barrier.wait();
+};
+
+TEST(floating_point_mode, that_an_item_on_a_fiber_sets_stays_its_own) {
+#if !defined(__x86_64__)
+  GTEST_SKIP();
+#endif
+  for (const char* const name : {"cpu", "checked"}) {
+    std::atomic<int> right = 0;
+    hc::parallel_for_each(queue_on(name), hc::extent<1>(64).tile(16), [&](const hc::tiled_index<1>& at) {
+      right += std::fegetround() == FE_TONEAREST ? 1 : 0;
+      hidden_wait(at.barrier);
+      const int own = std::array{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD}[at.local[0] % 3];
+      std::fesetround(own);
+      hidden_wait(at.barrier);
+      right += std::fegetround() == own ? 1 : 0;
+      hc::wavefront(at).any(true);
+      right += std::fegetround() == own ? 1 : 0;
+    }).get();
+    EXPECT_EQ(right, 3 * 64) << name;
+  }
 }
 
 }  // namespace

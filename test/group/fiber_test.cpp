@@ -3,6 +3,8 @@
 
 #include <hc/group_algorithm.hpp>
 
+#include <execinfo.h>
+
 #include <atomic>
 #include <set>
 #include <stdexcept>
@@ -116,6 +118,41 @@ TEST(fibers, start_only_in_groups_that_reach_a_barrier) {
   }).get();
   EXPECT_EQ(std::set(frames.get(), frames.get() + 16).size(), 1U);
   EXPECT_EQ(std::set(frames.get() + 16, frames.get() + 32).size(), 16U);
+}
+
+/// No compiler can see the barrier behind this pointer, so a kernel that calls it stays on fibers.
+void (*volatile hidden_wait)(const hc::tile_barrier&) = [](const hc::tile_barrier& barrier) {
+  barrier.wait();
+};
+
+/// The first wavefront waits at the barrier while the second still shuffles, and some lanes have returned.
+TEST(fibers, resume_each_item_with_the_result_of_its_own_wait) {
+  const int lanes = hc::accelerator("cpu").info().wavefront_size;
+  const auto tiles = hc::extent<1>(5 * lanes).tile(2 * lanes);
+  std::atomic<int> right = 0;
+  hc::parallel_for_each(test::queue_on("cpu"), tiles, [&](hc::tiled_index<1> t) {
+    const hc::wavefront wave(t);
+    if (wave.lane() >= 8) return;
+    int value = t.global[0];
+    for (int round = 0; round < 3; ++round) {
+      for (int turn = 0; turn <= 2 * wave.id(); ++turn) value = wave.shuffle_xor(value, 1);
+      hidden_wait(t.barrier);
+      wave.barrier();
+    }
+    if (value == (t.global[0] ^ 1) && wave.ballot(true) == 0xFF) ++right;
+  }).get();
+  EXPECT_EQ(right, 5 * 8);
+}
+
+TEST(fibers, have_stacks_that_a_backtrace_can_walk_to_their_end) {
+  std::atomic<int> ended = 0;
+  hc::parallel_for_each(test::queue_on("cpu"), hc::extent<1>(4).tile(4), [&](hc::tiled_index<1> t) {
+    hidden_wait(t.barrier);
+    void* frames[32];
+    const int depth = backtrace(frames, 32);
+    if (t.local[0] != 0 && depth > 2 && depth < 32) ++ended;
+  }).get();
+  EXPECT_EQ(ended, 3);
 }
 
 __attribute__((noinline)) int use_stack(int kibibytes) {  // NOLINT(misc-no-recursion)

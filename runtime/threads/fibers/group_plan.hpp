@@ -1,6 +1,8 @@
 // What a back end tells the fibers about a launch, and what it can learn of their items.
 #pragma once
 
+#include "base/floating_point_mode.hpp"
+
 #include <hc/detail/abi/grid.hpp>
 #include <hc/detail/abi/group_member.hpp>
 
@@ -22,21 +24,24 @@ struct exception_state {
 
 /// One item of the running group. An observer may read its state, position and line.
 struct alignas(64) group_item {
+  // A direct switch touches only this first cache line.
   void* context = nullptr;
   item_state state = item_state::returned;  ///< While it runs, `at_barrier`.
   bool has_exceptions = false;
+  bool has_own_mode = false;
   int position = 0;
   int local[3] = {};
-  source_line line = {};  ///< Where it waits. Kept only for an observer.
-
-  std::uint64_t offered_word = 0;
   int source_lane = 0;
+  std::uint64_t offered_word = 0;
   lane_exchange received = {};
+  void* spare = nullptr;  ///< Takes the context that a kernel stores when nobody will resume it.
+
+  source_line line = {};  ///< Where it waits. Kept only for an observer.
   const void* stack_bottom = nullptr;
   std::size_t stack_bytes = 0;
   void* fake_stack = nullptr;
   exception_state exceptions;
-  void* spare = nullptr;  ///< Takes the context that a switch stores when nobody will resume it.
+  floating_point_mode mode;
 };
 
 /// A turn is an item's run up to its next wait. In a lap, each item that can go on takes one turn.

@@ -8,21 +8,24 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <type_traits>
+#include <cstdint>
 #include <utility>
 
 namespace hc::detail {
 namespace {
 
-namespace context = boost::context::detail;
-
 /// What a shuffle gets from a lane that is missing: a NaN, or -1.
 constexpr std::uint64_t missing_word = ~std::uint64_t{0};
+
+/// How many turns ahead a stack is prefetched.
+constexpr int prefetched_turns = 4;
 
 }  // namespace
 
 void group_runner::begin(const group_plan& plan, const triple& group) {
   prepare(plan, group, 0);
+  items_.front() = fibers_.front();
+  items_.front()->state = item_state::unstarted;
   caller_.state = item_state::returned;
 }
 
@@ -31,29 +34,24 @@ void group_runner::begin_as_item(const group_plan& plan, const triple& group, in
   caller_.state = item_state::at_barrier;
   caller_.position = position;
   items_.front() = &caller_;
-  lap_ = items_;
+  list_all_in_lap();
   begin_lap();
 }
 
-void group_runner::prepare(const group_plan& plan, const triple& group, int first_position) {
-  const launch_shape& shape = *plan.shape;
-  const auto whole_size = static_cast<std::size_t>(shape.group[0]) * shape.group[1] * shape.group[2];
-  while (fibers_.size() < whole_size) add_fiber();
-  items_.resize(whole_size);
-  lap_.reserve(whole_size);
+void group_runner::list_items(const layout& wanted) {
+  const auto& [whole, size, first_position] = wanted;
+  const auto count = static_cast<std::size_t>(whole[0]) * whole[1] * whole[2];
+  layout_ = {};
+  while (fibers_.size() < count) add_fiber();
+  lap_storage_.resize(count + prefetched_turns, &caller_);
+  items_.resize(count);
 
-  int size[3];
-  for (int d = 0; d < 3; ++d) {
-    size[d] =
-        static_cast<int>(std::min<std::int64_t>(shape.group[d], shape.grid[d] - group[d] * shape.group[d]));
-  }
   group_item** next = items_.data();
   for (int z = 0; z < size[2]; ++z) {
     for (int y = 0; y < size[1]; ++y) {
-      const int row = (z * shape.group[1] + y) * shape.group[0];
+      const int row = (z * whole[1] + y) * whole[0];
       for (int x = std::max(first_position - row, 0); x < size[0]; ++x) {
         group_item& item = *fibers_[row + x];
-        item.state = item_state::unstarted;
         item.local[0] = x;
         item.local[1] = y;
         item.local[2] = z;
@@ -62,15 +60,34 @@ void group_runner::prepare(const group_plan& plan, const triple& group, int firs
     }
   }
   items_.resize(next - items_.data());
+  layout_ = wanted;
+}
+
+void group_runner::list_all_in_lap() noexcept {
+  lap_ = {lap_storage_.data(), items_.size()};
+  std::ranges::copy(items_, lap_.begin());
+}
+
+void group_runner::prepare(const group_plan& plan, const triple& group, int first_position) {
+  const launch_shape& shape = *plan.shape;
+  layout wanted = {.first_position = first_position};
+  for (int d = 0; d < 3; ++d) {
+    place_.group[d] = group[d];
+    origin_[d] = group[d] * shape.group[d];
+    wanted.whole_size[d] = shape.group[d];
+    wanted.size[d] = static_cast<int>(std::min<std::int64_t>(shape.group[d], shape.grid[d] - origin_[d]));
+  }
+  if (wanted != layout_) list_items(wanted);
+  for (group_item* const item : items_) item->state = item_state::unstarted;
 
   plan_ = &plan;
   mode_ = floating_point_mode::of_this_thread();
-  group_ = group;
   turn_ = nullptr;
   thread_exceptions_ = reinterpret_cast<exception_state*>(abi::__cxa_get_globals());
   uncaught_by_caller_ = thread_exceptions_->uncaught;
   is_watched_ = plan.observer != nullptr || plan.race_contexts != nullptr || has_address_sanitizer();
-  has_lap_changed_ = has_wavefront_waiters_ = is_unwinding_ = false;
+  has_lap_changed_ = is_unwinding_ = false;
+  wavefront_waiters_ = 0;
   if (plan.race_contexts != nullptr) thread_race_context_ = __tsan_get_current_fiber();
 }
 
@@ -84,7 +101,7 @@ void group_runner::add_fiber() {
   item.stack_bytes = stack.size();
   // Stacks that all began at the top of a page would compete for a few sets of the cache.
   const std::size_t used = stack.size() - fibers_.size() * 7 % 48 * 64;
-  item.context = context::make_fcontext(stack.data() + used, used, &serve);
+  item.context = make_fiber(stack.first(used), &serve);
   fibers_.push_back(&item);
   has_failed_to_grow_ = false;
 }
@@ -104,8 +121,9 @@ inline void group_runner::end_turn(const group_item& item) noexcept {
   if (plan_->observer != nullptr) plan_->observer->turn_ended(item);
 }
 
-inline void group_runner::arrive(transfer previous, group_item& current) noexcept {
-  *static_cast<void**>(previous.data) = previous.fctx;
+inline void group_runner::arrive(resumption previous, group_item& current) noexcept {
+  complete_switch(previous);
+  if (std::exchange(current.has_own_mode, false)) current.mode.install();
   if (std::exchange(current.has_exceptions, false)) *thread_exceptions_ = current.exceptions;
   if (is_watched_ && has_address_sanitizer()) {
     __sanitizer_finish_switch_fiber(current.fake_stack, &departed_->stack_bottom, &departed_->stack_bytes);
@@ -119,66 +137,85 @@ __attribute__((always_inline)) inline void group_runner::switch_to(group_item& n
     current.exceptions = std::exchange(*thread_exceptions_, {});
     current.has_exceptions = true;
   }
+  if (has_changed_mode()) {
+    current.mode = mode_.install();
+    current.has_own_mode = true;
+  }
   if (is_watched_ && has_address_sanitizer()) {
     departed_ = &current;
     __sanitizer_start_switch_fiber(&current.fake_stack, next.stack_bottom, next.stack_bytes);
   }
   const bool throws = is_unwinding_ && next.state != item_state::returned;
-  arrive(throws ? context::ontop_fcontext(next.context, static_cast<void*>(&current.context), &unwind)
-                : context::jump_fcontext(next.context, static_cast<void*>(&current.context)),
+  arrive(throws ? switch_and_throw(next.context, &current.context, &unwind)
+                : switch_fiber(next.context, &current.context, next.received),
          current);
 }
 
-/// The stacks of a group do not fit the first cache.
-inline void group_runner::prefetch_later_turn() const noexcept {
-  constexpr int ahead = 2;
-  if (&lap_.back() - turn_ <= ahead) return;
-  const auto* const frame = static_cast<const char*>(turn_[ahead]->context);
+/// Begins the lap's next turn, and prefetches a later one, since the stacks of a group do not fit the first
+/// cache.
+inline group_item& group_runner::advance() noexcept {
+  group_item* const* const turn = ++turn_;
+  const auto* const frame = static_cast<const char*>(turn[prefetched_turns]->context);
   __builtin_prefetch(frame);
   __builtin_prefetch(frame + 64);
-  __builtin_prefetch(frame + 128);
-  __builtin_prefetch(turn_[ahead + 1]);
+  return **turn;
 }
 
 inline group_item& group_runner::next_turn() noexcept {
-  if (turn_ == &lap_.back() || (error_ && !is_unwinding_)) return next_lap();
-  ++turn_;
-  prefetch_later_turn();
-  return **turn_;
+  return turn_ == &lap_.back() || (error_ && !is_unwinding_) ? next_lap() : advance();
 }
 
-void group_runner::serve(transfer previous) noexcept {
+/// The fiber calls both the kernel and the switch that follows it from one place. The processor predicts that
+/// a return goes to the latest call, which is the previous item's switch, and so it predicts the kernel's
+/// return.
+void group_runner::serve(resumption previous) noexcept {
   group_runner& runner = *this_thread_group.runner;
   group_item& item = **runner.turn_;
   runner.arrive(previous, item);
   for (;;) {
-    runner.run_item(item);
-    runner.switch_to(runner.next_turn(), item);
+    try {
+      runner.take_step(item);
+    } catch (...) {
+      runner.fail(std::current_exception());
+    }
   }
 }
 
-__attribute__((always_inline)) inline void group_runner::run_item(group_item& item) noexcept {
-  const launch_shape& shape = *plan_->shape;
-  work_item place;
-  for (int d = 0; d < 3; ++d) {
-    place.group[d] = group_[d];
-    place.local[d] = item.local[d];
-    place.global[d] = group_[d] * shape.group[d] + item.local[d];
-  }
-  item.state = item_state::at_barrier;
-  mode_.install();
-  begin_turn(item);
-  try {
-    plan_->run_item(plan_->body, shape, place);
-  } catch (...) {
-    fail(std::current_exception());
+/// Runs the item if it has not started, and otherwise leaves its fiber until it has a new item. Both are tail
+/// calls.
+__attribute__((noinline)) void group_runner::take_step(group_item& item) {
+  if (item.state == item_state::unstarted) {
+    for (int d = 0; d < 3; ++d) {
+      place_.local[d] = item.local[d];
+      place_.global[d] = origin_[d] + item.local[d];
+    }
+    item.state = item_state::at_barrier;
+    if (!has_own_switch || is_watched_) [[unlikely]]
+      return start_with_checks(item);
+    return plan_->run_item(plan_->body, *plan_->shape, place_);
   }
   item.state = item_state::returned;
   has_lap_changed_ = true;
-  end_turn(item);
+  if (!has_own_switch || !can_switch_directly()) [[unlikely]]
+    return leave_with_checks(item);
+  const group_item& next = advance();
+  switch_fiber(next.context, &item.context, next.received);
 }
 
-group_runner::transfer group_runner::unwind(transfer previous) {
+__attribute__((noinline)) void group_runner::start_with_checks(const group_item& item) {
+  // Boost's switch may have brought back the mode of the fiber's last item.
+  if constexpr (!has_own_switch) mode_.install();
+  begin_turn(item);
+  plan_->run_item(plan_->body, *plan_->shape, place_);
+}
+
+__attribute__((noinline)) void group_runner::leave_with_checks(group_item& item) noexcept {
+  end_turn(item);
+  if (has_changed_mode()) mode_.install();
+  switch_to(next_turn(), item);
+}
+
+resumption group_runner::unwind(resumption previous) {
   group_runner& runner = *this_thread_group.runner;
   runner.arrive(previous, **runner.turn_);
   runner.begin_turn(**runner.turn_);
@@ -187,17 +224,29 @@ group_runner::transfer group_runner::unwind(transfer previous) {
 
 inline resumption group_runner::wait_directly() {
   group_item& current = **turn_;
-  const group_item& next = **++turn_;
-  prefetch_later_turn();
-  // The switch is assembly code in another library, so only the calling convention matters, and that depends
-  // only on the layout of the result. Converting the result instead of the function would cost the tail call.
-  static_assert(std::is_trivially_copyable_v<resumption> && std::is_trivially_copyable_v<transfer> &&
-                sizeof(resumption) == sizeof(transfer) && std::is_same_v<context::fcontext_t, void*> &&
-                offsetof(resumption, context) == offsetof(transfer, fctx) &&
-                offsetof(resumption, home) == offsetof(transfer, data));
-  const auto jump =
-      reinterpret_cast<resumption (*)(void*, void**)>(reinterpret_cast<void (*)()>(&context::jump_fcontext));
-  return jump(next.context, &current.context);
+  // The kernel will take its reply for a `resumption`, and store through the second word.
+  if constexpr (has_own_switch) current.received.votes = reinterpret_cast<std::uintptr_t>(&current.spare);
+  const group_item& next = advance();
+  return switch_fiber(next.context, &current.context, next.received);
+}
+
+inline void group_runner::offer(group_item& item, std::uint64_t word, int source_lane) noexcept {
+  item.offered_word = word;
+  item.source_lane = source_lane;
+  item.state = item_state::at_wavefront;
+  ++wavefront_waiters_;
+}
+
+inline lane_exchange group_runner::exchange_directly(std::uint64_t word, int source_lane) {
+  group_item& current = **turn_;
+  offer(current, word, source_lane);
+  const group_item& next = advance();
+#if HC_HAS_OWN_SWITCH
+  return switch_lane(next.context, &current.context, next.received);
+#else
+  complete_switch(switch_fiber(next.context, &current.context, next.received));
+  return current.received;
+#endif
 }
 
 /// A destructor may wait while its item unwinds, and a kernel may catch what was to unwind it.
@@ -226,10 +275,7 @@ lane_exchange group_runner::exchange(std::uint64_t word, int source_lane, source
   group_item& item = **turn_;
   if (!may_wait()) return {word, 0};
   item.line = line;
-  item.offered_word = word;
-  item.source_lane = source_lane;
-  item.state = item_state::at_wavefront;
-  has_wavefront_waiters_ = true;
+  offer(item, word, source_lane);
   suspend(item);
   return item.received;
 }
@@ -250,12 +296,13 @@ void group_runner::wait_for_wavefront(source_line line) {
 void group_runner::fail(std::exception_ptr error) noexcept {
   if (error_) return;
   error_ = std::move(error);
+  last_direct_turn_ = nullptr;
   failed_position_ = (*turn_)->position;
 }
 
 std::exception_ptr group_runner::finish() {
   if (turn_ == nullptr) {
-    lap_ = items_;
+    list_all_in_lap();
     open_barrier();
     switch_to(begin_lap(), caller_);
   } else {
@@ -268,12 +315,11 @@ std::exception_ptr group_runner::finish() {
 
 template <class Condition>
 void group_runner::fill_lap(const Condition& condition) noexcept {
-  lap_.resize(items_.size());
-  group_item** next = lap_.data();
+  group_item** next = lap_storage_.data();
   for (group_item* const item : items_) {
     if (condition(item->state)) *next++ = item;
   }
-  lap_.resize(next - lap_.data());
+  lap_ = {lap_storage_.data(), next};
 }
 
 /// Lanes that wait for their wavefront go first. The barrier opens when only its own waiters are left.
@@ -286,8 +332,10 @@ group_item& group_runner::next_lap() noexcept {
     return begin_lap();
   }
   if (plan_->observer != nullptr) plan_->observer->lap_ended(items_);
-  if (std::exchange(has_wavefront_waiters_, false)) {
-    fill_lap([](item_state state) { return state == at_wavefront; });
+  if (const std::size_t waiters = std::exchange(wavefront_waiters_, 0); waiters != 0) {
+    // They are all from the last lap, which is in the order of positions unless an observer has changed it.
+    if (waiters != lap_.size() || is_watched_)
+      fill_lap([](item_state state) { return state == at_wavefront; });
     exchange_words();
     has_lap_changed_ = true;
   } else {
@@ -339,23 +387,38 @@ __attribute__((noinline)) resumption wait_with_checks(loop_link* loop, int posit
   return runner != nullptr ? runner->wait(line) : resumption{nullptr, &spare};
 }
 
-}  // namespace
-
-resumption wait_on_host(loop_link* loop, int position, source_line line) {
-  group_runner* const runner = this_thread_group.runner;
-  if (runner != nullptr && runner->can_wait_directly()) return runner->wait_directly();
-  return wait_with_checks(loop, position, line);
-}
-
-lane_exchange exchange_on_host(loop_link* loop, int position, std::uint64_t word, int source_lane,
-                               source_line line) {
+__attribute__((noinline)) lane_exchange exchange_with_checks(loop_link* loop, int position,
+                                                             std::uint64_t word, int source_lane,
+                                                             source_line line) {
   group_runner* const runner = running_scope("a wavefront operation").runner_for(loop, position);
   if (runner != nullptr) return runner->exchange(word, source_lane, line);
   return {source_lane == 0 ? word : missing_word, word != 0 ? 1U : 0U};
 }
 
+}  // namespace
+
+resumption wait_on_host(loop_link* loop, int position, source_line line) {
+  group_runner* const runner = this_thread_group.runner;
+  if (runner != nullptr && runner->can_switch_directly()) [[likely]]
+    return runner->wait_directly();
+  return wait_with_checks(loop, position, line);
+}
+
+lane_exchange exchange_on_host(loop_link* loop, int position, std::uint64_t word, int source_lane,
+                               source_line line) {
+  group_runner* const runner = this_thread_group.runner;
+  if (runner != nullptr && runner->can_switch_directly()) [[likely]]
+    return runner->exchange_directly(word, source_lane);
+  return exchange_with_checks(loop, position, word, source_lane, line);
+}
+
 void wait_for_wavefront_on_host(loop_link* loop, int position, source_line line) {
-  group_runner* const runner = running_scope("a wavefront operation").runner_for(loop, position);
+  group_runner* runner = this_thread_group.runner;
+  if (runner != nullptr && runner->can_switch_directly()) [[likely]] {
+    runner->exchange_directly(0, 0);
+    return;
+  }
+  runner = running_scope("a wavefront operation").runner_for(loop, position);
   if (runner != nullptr) runner->wait_for_wavefront(line);
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/floating_point_mode.hpp"
+#include "threads/fibers/fiber_switch.hpp"
 #include "threads/fibers/group_plan.hpp"
 #include "threads/fibers/mapping.hpp"
 
-#include <boost/context/detail/fcontext.hpp>
-
+#include <cstdint>
 #include <deque>
 #include <exception>
 #include <functional>
@@ -44,54 +44,74 @@ class group_runner {
   /// The position of the item that threw.
   int failed_position() const noexcept { return failed_position_; }
 
-  /// `wait` without its checks, as a tail call.
-  bool can_wait_directly() const noexcept {
-    return std::less{}(turn_, last_direct_turn_) && !has_exceptions();
+  /// Whether the running item can end its turn with nothing but a jump to the next one.
+  bool can_switch_directly() const noexcept {
+    return std::less{}(turn_, last_direct_turn_) && !has_exceptions() && !has_changed_mode();
   }
+
+  /// `wait` and `exchange` for that case, as tail calls.
   resumption wait_directly();
+  lane_exchange exchange_directly(std::uint64_t word, int source_lane);
 
  private:
-  using transfer = boost::context::detail::transfer_t;
-
   struct unwinding {};
 
-  void prepare(const group_plan& plan, const triple& group, int first_position);
-  void add_fiber();
-  static void serve(transfer previous) noexcept;
-  static transfer unwind(transfer previous);
+  /// Which items a group has.
+  struct layout {
+    std::array<int, 3> whole_size = {};
+    std::array<int, 3> size = {};  ///< Less than that at an edge of the grid.
+    int first_position = 0;
 
-  void run_item(group_item& item) noexcept;
+    bool operator==(const layout&) const = default;
+  };
+
+  void prepare(const group_plan& plan, const triple& group, int first_position);
+  void list_items(const layout& wanted);
+  void add_fiber();
+  static void serve(resumption previous) noexcept;
+  static resumption unwind(resumption previous);
+
+  void take_step(group_item& item);
+  void start_with_checks(const group_item& item);
+  void leave_with_checks(group_item& item) noexcept;
+  bool has_changed_mode() const noexcept { return has_own_switch && !mode_.is_installed(); }
   bool has_exceptions() const noexcept {
-    return thread_exceptions_->caught != nullptr || thread_exceptions_->uncaught != 0;
+    return (reinterpret_cast<std::uintptr_t>(thread_exceptions_->caught) | thread_exceptions_->uncaught) != 0;
   }
   bool may_wait() const;
+  void offer(group_item& item, std::uint64_t word, int source_lane) noexcept;
   void suspend(group_item& item);
   void begin_turn(const group_item& item) noexcept;
   void end_turn(const group_item& item) noexcept;
   void switch_to(group_item& next, group_item& current);
-  void arrive(transfer previous, group_item& current) noexcept;
+  void arrive(resumption previous, group_item& current) noexcept;
 
-  void prefetch_later_turn() const noexcept;
+  group_item& advance() noexcept;
   group_item& next_turn() noexcept;
   group_item& next_lap() noexcept;
   group_item& begin_lap() noexcept;
   void exchange_words() noexcept;
   void open_barrier() noexcept;
+  void list_all_in_lap() noexcept;
   template <class Condition>
   void fill_lap(const Condition& condition) noexcept;
 
   group_item** turn_ = nullptr;
   group_item** last_direct_turn_ = nullptr;       ///< Null whenever a switch needs more than a jump.
   exception_state* thread_exceptions_ = nullptr;  ///< Empty during every switch.
-  std::vector<group_item*> lap_;
+  std::span<group_item*> lap_;
+  /// Holds the lap. `advance` reads past the lap's end, so every entry points to some item.
+  std::vector<group_item*> lap_storage_;
   std::vector<group_item*> items_;
+  layout layout_;  ///< That of `items_`.
 
   const group_plan* plan_ = nullptr;
-  triple group_ = {};
-  floating_point_mode mode_;  ///< The launch's. Each fiber has a mode of its own.
+  triple origin_ = {};
+  work_item place_ = {};      ///< Of the item that started last. A kernel copies it before it first waits.
+  floating_point_mode mode_;  ///< The launch's. The thread has it during each of hc's own switches.
   bool is_watched_ = false;   ///< By an observer or a sanitizer.
   bool has_lap_changed_ = false;
-  bool has_wavefront_waiters_ = false;
+  std::size_t wavefront_waiters_ = 0;
 
   std::exception_ptr error_;
   bool is_unwinding_ = false;
