@@ -59,6 +59,7 @@ add_library(hc_test_objects OBJECT ${suite_options}
   algorithm/cpu_only_test.cpp
   launch/aliasing_test.cpp
   launch/cpu_only_file.cpp
+  launch/fiber_query_test.cpp
   backends/checked/checked_test.cpp
   backends/cpu/cpu_test.cpp
   group/fiber_test.cpp

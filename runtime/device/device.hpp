@@ -112,6 +112,12 @@ class device {
     return {};
   }
 
+  /// Whether the kernel's items run on fibers, if that is known. `body` may be null. Runs no item.
+  virtual std::optional<bool> uses_fibers(const kernel_code& /*code*/, const void* /*body*/,
+                                          bool /*is_phase_form*/) {
+    return {};
+  }
+
   /// Lets its kernels and copies reach the device memory of `owner` from now on. False if they cannot.
   virtual bool open_memory_of(device& owner) {
     return &owner == this || (capabilities_.works_in_host_memory && owner.capabilities_.works_in_host_memory);

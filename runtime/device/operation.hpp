@@ -87,6 +87,14 @@ class operation {
   /// A back end that runs kernels on the host, in memory of its own, calls this just before each one.
   virtual void note_kernel_start() const noexcept = 0;
 
+  /// How `cpu` runs a launch. Other back ends leave it as it is.
+  struct cpu_launch_report {
+    bool is_filled = false;
+    bool has_plugin = false;              ///< The kernel was compiled with hc's plugin.
+    atomic<bool> started_fibers = false;  ///< Kept only if the operation is timed.
+  };
+  cpu_launch_report& cpu_report() noexcept { return cpu_report_; }
+
   /// Destroys the kernel's captures and makes the completion ready. Call with no lock held.
   virtual void finish(time_span measured, const std::exception_ptr& error) noexcept = 0;
 
@@ -108,6 +116,7 @@ class operation {
   ~operation() = default;
 
   const bool is_timed_;
+  cpu_launch_report cpu_report_;
   work task_;
   completion* input_ = nullptr;
   dependency_list dependencies_;

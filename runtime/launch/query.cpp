@@ -23,8 +23,8 @@ std::string describe_query(const std::string& name, const device& target) {
   return text("query of ", name, " on ", target.info().name);
 }
 
-kernel_info query_shape(const std::string& name, device& target, const kernel_code& code,
-                        launch_shape shape) {
+kernel_info query_shape(const std::string& name, device& target, const kernel_code& code, launch_shape shape,
+                        std::optional<bool> uses_fibers) {
   const kernel_needs needs = check_fit(describe_query(name, target), target, code, shape);
   if (!target.capabilities().works_in_host_memory) choose_gpu_group(shape, needs.most_items);
   const int items = std::max(shape.group[0] * shape.group[1] * shape.group[2], 1);
@@ -44,6 +44,7 @@ kernel_info query_shape(const std::string& name, device& target, const kernel_co
           .group_memory_bytes = used.static_group_bytes,
           .private_memory_bytes = used.private_bytes,
           .max_group_size = needs.most_items,
+          .uses_fibers = uses_fibers,
           .max_dynamic_group_memory_bytes = needs.most_dynamic_bytes,
           .group_size = items,
           .groups_per_compute_unit = held.groups,
@@ -87,11 +88,17 @@ kernel_info query_grid(const kernel_identity& kernel, const accelerator& target,
   return query_shape(kernel.name, owner, *kernel.code,
                      {.grid = {INT_MAX, 1, 1},
                       .group = {options.group_size, across, across},
-                      .group_memory_bytes = options.dynamic_group_memory_bytes});
+                      .group_memory_bytes = options.dynamic_group_memory_bytes},
+                     owner.uses_fibers(*kernel.code, nullptr, false));
 }
 
 kernel_info query_extent(const kernel_code& code, const compute_domain& domain, const accelerator& target,
                          const label& name) {
+  return query_extent(code, domain, target, name, nullptr);
+}
+
+kernel_info query_extent(const kernel_code& code, const compute_domain& domain, const accelerator& target,
+                         const label& name, const void* body) {
   device& owner = access::device_of(target);
   const std::string title = access::name_of(name).str();
   const std::span<const int> extents(domain.extents, static_cast<std::size_t>(domain.rank));
@@ -110,7 +117,7 @@ kernel_info query_extent(const kernel_code& code, const compute_domain& domain, 
     std::ranges::fill(shape.group, 1);
     std::ranges::reverse_copy(tile, shape.group);
   }
-  return query_shape(title, owner, code, shape);
+  return query_shape(title, owner, code, shape, owner.uses_fibers(code, body, domain.needs_whole_tiles));
 }
 
 }  // namespace hc::detail

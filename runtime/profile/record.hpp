@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,6 +51,12 @@ struct position {
   std::uint64_t id = 0;  ///< Zero until it has been recorded.
 };
 
+/// How a launch on `cpu` ran.
+struct cpu_launch {
+  bool started_fibers;
+  bool has_plugin;  ///< The kernel was compiled with hc's plugin.
+};
+
 struct record {
   activity kind;
   name title;
@@ -60,6 +67,7 @@ struct record {
   profile::outcome outcome;
   std::span<const position> sources = {};  ///< The work that it depended on, other than by queue order.
   const implicit_copy* origin = nullptr;
+  std::optional<cpu_launch> on_cpu = {};
 };
 
 inline std::string_view noun_for(activity kind) {

@@ -80,6 +80,10 @@ void trace_writer::add_slice(const record& finished, std::uint64_t id) {
   if (finished.bytes != 0) line_ << R"(,"bytes":)" << finished.bytes;
   if (finished.outcome == outcome::failed) line_ << R"(,"outcome":"failed")";
   if (finished.outcome == outcome::skipped) line_ << R"(,"outcome":"skipped")";
+  if (finished.on_cpu) {
+    line_ << R"(,"ran_as":")" << (finished.on_cpu->started_fibers ? "fibers" : "loops") << "\"";
+    if (finished.on_cpu->has_plugin) line_ << R"(,"plugin":true)";
+  }
 
   bool has_sources = false;
   for (const position& source : finished.sources) {

@@ -283,6 +283,10 @@ void command::add_to_profile() noexcept {
     const node& earlier = node_of(*each.earlier);
     if (&earlier != input_node() && &earlier.owner() != &owner()) sources.push_back(earlier.trace_position());
   }
+  // A kernel that threw has not said whether it started fibers.
+  std::optional<profile::cpu_launch> on_cpu;
+  if (cpu_report_.is_filled && !is_skipped_.load() && !failed())
+    on_cpu = {cpu_report_.started_fibers.load(std::memory_order_relaxed), cpu_report_.has_plugin};
   record_id_ = profile::add({.kind = activity_,
                              .title = name_,
                              .accelerator = home().accelerator().info().name,
@@ -293,7 +297,8 @@ void command::add_to_profile() noexcept {
                                         : failed()         ? profile::outcome::failed
                                                            : profile::outcome::done,
                              .sources = {sources.data(), sources.size()},
-                             .origin = uses_ ? uses_->origin() : nullptr});
+                             .origin = uses_ ? uses_->origin() : nullptr,
+                             .on_cpu = on_cpu});
 }
 
 void command::finish(time_span measured, const std::exception_ptr& error) noexcept {

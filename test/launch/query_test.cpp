@@ -28,6 +28,7 @@ TEST(query, reports_what_the_driver_says) {
     EXPECT_EQ(info.group_size, 256);
     EXPECT_EQ(info.groups_per_compute_unit, 2);
     EXPECT_EQ(info.occupancy, 0.25);
+    EXPECT_EQ(info.uses_fibers, std::nullopt);
     EXPECT_EQ(stand_in::calls_of("hipLaunchKernel"), 0U);
     EXPECT_ERROR(hc::invalid_compute_domain, hc::query(idle, named("hip:1"), {.group_size = 513}),
                  "query of idle on hip:1", "513 items exceeds this kernel's limit of 512");

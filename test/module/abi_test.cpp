@@ -5,6 +5,7 @@
 
 #include <hc/multi_device/launch.hpp>
 #include <hc/profile.hpp>
+#include <hc/query.hpp>
 
 #include <dlfcn.h>
 
@@ -185,6 +186,11 @@ TEST(module_abi_1, layouts_are_unchanged) {
             (numbers{0, 8, 16, 24, 32, 40, 48}));
   EXPECT_EQ(layout_of(&view_state::strips_copies, &view_state::in_kernel, &view_state::in_checked_kernel),
             (numbers{0, 1, 2, 3}));
+  using info = hc::kernel_info;
+  EXPECT_EQ(layout_of(&info::name, &info::registers, &info::group_memory_bytes, &info::private_memory_bytes,
+                      &info::max_group_size, &info::max_dynamic_group_memory_bytes, &info::group_size,
+                      &info::groups_per_compute_unit, &info::occupancy),
+            (numbers{0, 32, 40, 56, 72, 80, 88, 92, 96, 112}));
   EXPECT_EQ(layout_of(&kernel_identity::name, &kernel_identity::code), (numbers{0, 8, 16}));
   EXPECT_EQ(layout_of(&kernel_listing::mangled_tag, &kernel_listing::file, &kernel_listing::line,
                       &kernel_listing::signature, &kernel_listing::kernel),

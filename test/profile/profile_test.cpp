@@ -95,6 +95,36 @@ TEST(trace, has_a_track_per_queue_and_an_arrow_per_dependency) {
             "host; on the host > fill; ");
 }
 
+/// No compiler can see the barrier behind this pointer, so a kernel that calls it stays on fibers.
+void (*volatile hidden_wait)(const hc::tile_barrier&) = [](const hc::tile_barrier& barrier) {
+  barrier.wait();
+};
+
+TEST(trace, says_whether_a_launch_on_cpu_started_fibers) {
+  const json trace = trace_of([] {
+    const auto launch = [](const char* accelerator, int waiting_tile, const char* name) {
+      const auto kernel = [=](const hc::tiled_index<1>& t) {
+        if (t.tile[0] == waiting_tile) hidden_wait(t.barrier);
+      };
+      hc::parallel_for_each(queue_on(accelerator), hc::extent<1>(1024).tile(8), kernel, name).get();
+    };
+    launch("cpu", 100, "one group waits");
+    launch("cpu", -1, "no group waits");
+    launch("checked", 100, "on checked");
+    hc::parallel_for_each(queue_on("cpu"), 8, [](int /*i*/) {}, "untiled").get();
+    const auto failing = [](int /*i*/) { throw std::logic_error("failed"); };
+    EXPECT_THROW(hc::parallel_for_each(queue_on("cpu"), 8, failing, "failing").get(), std::logic_error);
+  });
+  std::map<std::string, json> arguments;
+  for (const json& slice : events_of(trace, "X")) arguments[slice.at("name")] = slice.at("args");
+  EXPECT_EQ(arguments.at("one group waits").at("ran_as"), "fibers");
+  EXPECT_EQ(arguments.at("one group waits").contains("plugin"), HC_DETAIL_HAS_PLUGIN != 0);
+  EXPECT_EQ(arguments.at("no group waits").at("ran_as"), "loops");
+  EXPECT_EQ(arguments.at("untiled").at("ran_as"), "loops");
+  EXPECT_FALSE(arguments.at("on checked").contains("ran_as"));
+  EXPECT_FALSE(arguments.at("failing").contains("ran_as"));
+}
+
 constexpr const char* awkward_name = "a\"b\\c\n\x1b[31m</script>%s \xc3\xa9 \xff\xc0\xaf\xed\xa0\x80";
 
 TEST(trace, keeps_any_name_as_text) {

@@ -19,6 +19,7 @@ std::vector<table_row> make_table(const timeline& run) {
     row.longest = std::max(row.longest, work.duration());
     row.delay += static_cast<double>(work.delay);
     row.bytes += static_cast<double>(work.bytes);
+    row.ran_as = std::max(row.ran_as, work.ran_as);
   }
   std::vector<table_row> table;
   table.reserve(rows.size());

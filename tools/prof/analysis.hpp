@@ -17,6 +17,7 @@ struct table_row {
   nanoseconds longest = 0;
   double delay = 0;
   double bytes = 0;
+  cpu_form ran_as = cpu_form::unknown;  ///< `fibers` if any of its launches started them.
 
   double mean() const { return total / static_cast<double>(count); }
   double mean_delay() const { return delay / static_cast<double>(count); }

@@ -2,6 +2,7 @@
 #include "words.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace hc::prof {
 namespace {
@@ -56,6 +57,33 @@ void add_failures(const timeline& run, std::vector<finding>& found) {
                    "The future's get() throws the reason."});
 }
 
+/// One finding for the kernels that were compiled with the plugin, or one for those that were not.
+void add_fibers(const timeline& run, bool has_plugin, std::vector<finding>& found) {
+  std::map<index, double> time_by_name;
+  double time = 0;
+  for (const event& work : run.events) {
+    if (work.ran_as != cpu_form::fibers || work.has_plugin != has_plugin) continue;
+    time_by_name[work.name] += static_cast<double>(work.duration());
+    time += static_cast<double>(work.duration());
+  }
+  if (time < least_loss) return;
+  const auto& [name, longest] =
+      *std::ranges::max_element(time_by_name, {}, [](const auto& one) { return one.second; });
+  const bool is_alone = time_by_name.size() == 1;
+  found.push_back(
+      {"fibers",
+       text(is_alone ? run.texts[name] : counted(time_by_name.size(), "kernel"), " ran on fibers",
+            has_plugin ? " in spite of the compiler plugin" : ""),
+       text("The launches took ", time_in_words(time),
+            is_alone ? "" : text(", of which ", run.texts[name], " took the most, ", time_in_words(longest)),
+            ". Each item switches stacks at every barrier and wavefront operation, which loops avoid."),
+       has_plugin
+           ? "Compile the kernel's file again, and read the compiler's remark, which says why the kernel "
+             "stayed on fibers."
+           : "Set HC_CPU_COMPILER=clang++-19 in CMake and list the kernel's file in hc_kernel_sources. In an "
+             "optimised build, hc's compiler plugin then turns its barriers into loops."});
+}
+
 void add_host_time(const critical_path& path, std::vector<finding>& found) {
   if (path.host < least_loss || path.host < path.length() / 3) return;
   found.push_back({"host",
@@ -84,6 +112,8 @@ std::vector<finding> make_findings(const timeline& run, const analysis& facts) {
   std::vector<finding> found;
   add_failures(run, found);
   add_bounces(facts.implicit, found);
+  add_fibers(run, false, found);
+  add_fibers(run, true, found);
   add_host_time(facts.path, found);
   add_exposed_copies(run, facts.accelerators, found);
   return found;

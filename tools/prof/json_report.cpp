@@ -32,6 +32,7 @@ void write_table(json_writer& out, const timeline& run, const std::vector<table_
     out.member("max_ns", row.longest);
     out.member("delay_ns", row.mean_delay());
     out.member("bytes", row.bytes);
+    if (row.ran_as != cpu_form::unknown) out.member("ran_as", name_of(row.ran_as));
   });
 }
 

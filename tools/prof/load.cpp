@@ -120,6 +120,9 @@ class process_reader : public record_sink {
     work.lane = lane_for(data);
     work.result =
         find_named<outcome>(outcome_names, data.string_or(key::outcome, "")).value_or(outcome::done);
+    work.ran_as =
+        find_named<cpu_form>(cpu_form_names, data.string_or(key::ran_as, "")).value_or(cpu_form::unknown);
+    work.has_plugin = data.is_true(key::plugin);
 
     const auto at = static_cast<index>(run_.events.size());
     run_.events.push_back(work);

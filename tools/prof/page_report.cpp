@@ -13,7 +13,7 @@ void write_events(json_writer& out, const timeline& run) {
   out.key("events").list(run.events, [&](const event& work) {
     write_values(out, work.begin - std::exchange(previous, work.begin), work.duration(), work.delay,
                  work.bytes, work.name, work.accelerator, work.lane, static_cast<int>(work.kind),
-                 static_cast<int>(work.result));
+                 static_cast<int>(work.result), static_cast<int>(work.ran_as));
   });
 }
 
@@ -31,6 +31,7 @@ std::string page_data(const timeline& run, const analysis& facts, std::optional<
     out.key("texts").list(run.texts);
     out.key("kinds").list(activity_names);
     out.key("outcomes").list(outcome_names);
+    out.key("forms").list(cpu_form_names);
     out.key("lanes").objects(run.lanes, [&](const lane& one) {
       out.member("name", one.name);
       out.member("process", one.process);

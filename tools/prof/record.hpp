@@ -26,6 +26,8 @@ enum class key : std::uint8_t {
   after,
   bytes,
   outcome,
+  ran_as,
+  plugin,
   view,
   direction,
   cause,
@@ -38,7 +40,7 @@ enum class key : std::uint8_t {
   host,
   rank
 };
-inline constexpr std::array<std::string_view, 25> key_names = {"ph",
+inline constexpr std::array<std::string_view, 27> key_names = {"ph",
                                                                "pid",
                                                                "tid",
                                                                "ts",
@@ -52,6 +54,8 @@ inline constexpr std::array<std::string_view, 25> key_names = {"ph",
                                                                "after",
                                                                "bytes",
                                                                "outcome",
+                                                               "ran_as",
+                                                               "plugin",
                                                                "view",
                                                                "direction",
                                                                "cause",
@@ -84,6 +88,7 @@ class record {
   std::string_view string_or(key which, std::string_view absent) const {
     return has(which) ? string(which) : absent;
   }
+  bool is_true(key which) const { return at(which).type == json_type::other && at(which).spelling == "true"; }
   std::uint64_t count(key which) const { return count_in(at(which), which); }
   std::optional<std::uint64_t> optional_count(key which) const;
 

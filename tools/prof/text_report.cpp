@@ -83,7 +83,17 @@ void print_table(printer& out, const timeline& run, const std::vector<table_row>
          microseconds(static_cast<double>(row.longest)), microseconds(row.mean_delay()),
          row.bytes > 0 && row.total > 0 ? fixed(row.bytes / row.total, 2) : "-", run.texts[row.name]});
   }
-  out.table("llrrrrrrrl", rows);
+  std::string sides = "llrrrrrrrl";
+  const auto has_form = [](const table_row& row) { return row.ran_as != cpu_form::unknown; };
+  if (std::ranges::any_of(first_of(table, most), has_form)) {
+    sides += 'l';
+    rows[0].insert(rows[0].end() - 1, "ran as");
+    for (std::size_t at = 1; at < rows.size(); ++at) {
+      const cpu_form form = table[at - 1].ran_as;
+      rows[at].insert(rows[at].end() - 1, text(form == cpu_form::unknown ? "-" : name_of(form)));
+    }
+  }
+  out.table(sides, rows);
   out.remainder(table.size(), most);
 }
 

@@ -32,6 +32,8 @@ enum class activity : std::uint8_t {
 };
 enum class outcome : std::uint8_t { done, failed, skipped };
 enum class direction : std::uint8_t { unknown, to_device, to_host, between_devices };
+/// How a launch on `cpu` ran its items.
+enum class cpu_form : std::uint8_t { unknown, loops, fibers };
 
 inline constexpr std::array<std::string_view, 11> activity_names = {
     "kernel",       "copy", "fill",    "prefetch", "discard",  "marker",
@@ -39,9 +41,11 @@ inline constexpr std::array<std::string_view, 11> activity_names = {
 inline constexpr std::array<std::string_view, 3> outcome_names = {"done", "failed", "skipped"};
 inline constexpr std::array<std::string_view, 4> direction_names = {"unknown", "to_device", "to_host",
                                                                     "between_devices"};
+inline constexpr std::array<std::string_view, 3> cpu_form_names = {"unknown", "loops", "fibers"};
 
 inline std::string_view name_of(activity kind) { return activity_names[static_cast<std::size_t>(kind)]; }
 inline std::string_view name_of(direction way) { return direction_names[static_cast<std::size_t>(way)]; }
+inline std::string_view name_of(cpu_form form) { return cpu_form_names[static_cast<std::size_t>(form)]; }
 
 /// A command, a continuation or a range.
 struct event {
@@ -54,6 +58,8 @@ struct event {
   index lane = 0;
   activity kind = activity::kernel;
   outcome result = outcome::done;
+  cpu_form ran_as = cpu_form::unknown;
+  bool has_plugin = false;  ///< Its kernel was compiled with hc's plugin.
 
   nanoseconds duration() const { return end - begin; }
   nanoseconds submitted() const { return begin - delay; }

@@ -4,6 +4,7 @@
 #include "backends/checked/execute.hpp"
 #include "backends/checked/residency.hpp"
 #include "base/pages.hpp"
+#include "base/sanitizers.hpp"
 #include "base/settings.hpp"
 #include "base/text.hpp"
 #include "device/allocation.hpp"
@@ -48,6 +49,11 @@ class checked_device final : public device {
   kernel_needs needs_of(const std::string& operation, const kernel_code& code) override {
     if (code.body.size > max_gpu_argument_bytes) refuse_size(operation, code);
     return device::needs_of(operation, code);
+  }
+
+  std::optional<bool> uses_fibers(const kernel_code& code, const void* /*body*/,
+                                  bool /*is_phase_form*/) override {
+    return code.has_groups || has_thread_sanitizer();
   }
 
   bool reaches(const void* pointer) override {

@@ -1,6 +1,7 @@
 // The `cpu` and `host` accelerators.
 #include "backends/backends.hpp"
 #include "backends/cpu/cpu_stream.hpp"
+#include "backends/cpu/groups.hpp"
 #include "base/pages.hpp"
 #include "base/settings.hpp"
 #include "device/device.hpp"
@@ -33,6 +34,12 @@ class cpu_device final : public device {
     if (launch->code->has_unaliased_variant && next.has_unaliased_views() &&
         launch->code[1].run_on_cpu(launch->body, launch->shape, item_box{}))
       ++launch->code;
+    next.cpu_report().is_filled = true;
+    next.cpu_report().has_plugin = launch->code->has_plugin_entry;
+  }
+
+  std::optional<bool> uses_fibers(const kernel_code& code, const void* body, bool is_phase_form) override {
+    return is_phase_form ? false : cpu::uses_fibers(code, body);
   }
 
   void* allocate(std::size_t bytes, memory /*kind*/) override { return allocate_on_host(bytes); }

@@ -129,7 +129,8 @@ void cpu_stream::run_claimed(int slot, piece_share::range pieces) noexcept {
   if (has_failed_.load(std::memory_order_relaxed)) return;
   running_slot = slot;
   try {
-    run_pieces(running_->task(), parts_, pieces.first, pieces.last);
+    if (run_pieces(running_->task(), parts_, pieces.first, pieces.last) && running_->is_timed())
+      running_->cpu_report().started_fibers.store(true, std::memory_order_relaxed);
   } catch (...) {
     if (!has_failed_.exchange(true, std::memory_order_relaxed)) failure_ = std::current_exception();
   }

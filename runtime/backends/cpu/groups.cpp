@@ -5,6 +5,8 @@
 #include "threads/fibers/group_scope.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <vector>
 
 namespace hc::detail::cpu {
 namespace {
@@ -57,9 +59,12 @@ bool may_wait(const launch_work& launch) {
 
 }  // namespace
 
-void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last) {
+bool run_groups(const launch_work& launch, std::int64_t first, std::int64_t last) {
   const kernel_scope inside;
-  if (!launch.code->has_groups) return run_in_boxes(launch, first, last);
+  if (!launch.code->has_groups) {
+    run_in_boxes(launch, first, last);
+    return false;
+  }
 
   const group_plan plan = {launch.code->run_on_fiber, launch.body, &launch.shape,
                            process_settings().wavefront};
@@ -71,6 +76,26 @@ void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last
     run_in_boxes(launch, first, last);
   }
   scope.require_no_skipped_wait();
+  return scope.has_started_fibers();
+}
+
+std::optional<bool> uses_fibers(const kernel_code& code, const void* body) {
+  if (!code.has_groups) return false;
+  const launch_shape shape = {.group = {1, 1, 1}};
+  if (code.has_plugin_entry) return !code.run_on_cpu(nullptr, shape, item_box{});
+
+  // With an empty box the entry only copies the body, so zeros can stand in for one that is plain bytes.
+  std::vector<std::byte> zeros;
+  if (body == nullptr && code.body.copy == nullptr) {
+    zeros.resize(code.body.size + code.body.alignment);
+    void* start = zeros.data();
+    std::size_t room = zeros.size();
+    body = std::align(code.body.alignment, code.body.size, start, room);
+  }
+  // The proof also fails for a kernel that only has an ordered atomic or a call that the compiler cannot see
+  // into.
+  if (body != nullptr && code.run_on_cpu(body, shape, item_box{})) return false;
+  return std::nullopt;
 }
 
 }  // namespace hc::detail::cpu

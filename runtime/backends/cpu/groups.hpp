@@ -4,10 +4,15 @@
 #include "device/work.hpp"
 
 #include <cstdint>
+#include <optional>
 
 namespace hc::detail::cpu {
 
 /// Those from `first` up to `last`, counted with dimension 0 fastest. A kernel's exception passes through.
-void run_groups(const launch_work& launch, std::int64_t first, std::int64_t last);
+/// Returns whether any of them started fibers.
+bool run_groups(const launch_work& launch, std::int64_t first, std::int64_t last);
+
+/// Whether the kernel's waits need fibers, as far as its compiler has said. `body` may be null.
+std::optional<bool> uses_fibers(const kernel_code& code, const void* body);
 
 }  // namespace hc::detail::cpu

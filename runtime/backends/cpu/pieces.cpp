@@ -73,14 +73,13 @@ partition cut(const work& task, int threads) noexcept {
   return {};
 }
 
-void run_pieces(const work& task, const partition& parts, std::uint32_t first, std::uint32_t last) {
+bool run_pieces(const work& task, const partition& parts, std::uint32_t first, std::uint32_t last) {
   const std::int64_t first_unit = first * parts.units_per_piece;
   const std::int64_t last_unit = last == parts.pieces ? parts.units : last * parts.units_per_piece;
   const auto from = static_cast<std::size_t>(first_unit);
   const auto to = static_cast<std::size_t>(last_unit);
-  if (const auto* launch = std::get_if<launch_work>(&task)) {
-    run_groups(*launch, first_unit, last_unit);
-  } else if (const auto* steps = std::get_if<routine_work>(&task)) {
+  if (const auto* launch = std::get_if<launch_work>(&task)) return run_groups(*launch, first_unit, last_unit);
+  if (const auto* steps = std::get_if<routine_work>(&task)) {
     steps->state->take_part(steps->body, static_cast<int>(first));
   } else if (const auto* function = std::get_if<host_work>(&task)) {
     function->call(function->state, function->body);
@@ -96,6 +95,7 @@ void run_pieces(const work& task, const partition& parts, std::uint32_t first, s
   } else if (const auto* unwanted = std::get_if<discard_work>(&task)) {
     advise_pages(unwanted->memory, unwanted->bytes, MADV_DONTNEED);
   }
+  return false;
 }
 
 }  // namespace hc::detail::cpu

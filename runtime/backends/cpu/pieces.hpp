@@ -17,7 +17,8 @@ struct partition {
 
 partition cut(const work& task, int threads) noexcept;
 
-/// Runs the pieces from `first` up to `last`. A kernel's exception passes through.
-void run_pieces(const work& task, const partition& parts, std::uint32_t first, std::uint32_t last);
+/// Runs the pieces from `first` up to `last`. A kernel's exception passes through. Returns whether a kernel
+/// started fibers.
+bool run_pieces(const work& task, const partition& parts, std::uint32_t first, std::uint32_t last);
 
 }  // namespace hc::detail::cpu

@@ -48,6 +48,7 @@ void group_scope::run_in_loop(const triple& group, box_entry loop) {
 }
 
 void group_scope::finish() {
+  has_started_fibers_ = true;
   const std::exception_ptr error = this_thread_group.runner->finish();
   this_thread_group.runner = nullptr;
   if (error) std::rethrow_exception(error);

@@ -50,9 +50,10 @@ class group_scope {
   std::byte* memory();
   std::byte* item_storage(std::size_t bytes);
   bool has_used_memory() const noexcept { return has_used_memory_; }
+  bool has_started_fibers() const noexcept { return has_started_fibers_; }
 
  private:
-  static void finish();
+  void finish();
 
   const group_plan& plan_;
   workspace_pool::handle& workspace_;
@@ -61,6 +62,7 @@ class group_scope {
   bool is_in_loop_ = false;
   bool has_skipped_wait_ = false;
   bool has_used_memory_ = false;
+  bool has_started_fibers_ = false;
 };
 
 }  // namespace hc::detail

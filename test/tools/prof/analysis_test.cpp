@@ -160,6 +160,44 @@ TEST_F(analysis, the_advice_fits_the_cause_of_a_bounce) {
   EXPECT_TRUE(holds(report_on(shared.str()).at("findings").at(0)["advice"], "A kernel on the CPU"));
 }
 
+TEST_F(analysis, the_table_says_which_kernels_ran_on_fibers) {
+  write("t.json", trace()
+                      .add({"sum", 2, 0, 30, 0, "kernel", R"("ran_as":"fibers")"})
+                      .add({"sum", 2, 30, 40, 0, "kernel", R"("ran_as":"loops")"})
+                      .add({"scale", 2, 40, 60, 0, "kernel", R"("ran_as":"loops","plugin":true)"})
+                      .add({"later", 2, 60, 70, 0, "kernel", R"("ran_as":"something new")"})
+                      .str());
+  const json summary = report("t.json");
+  EXPECT_EQ(summary["work"][0]["ran_as"], "fibers");
+  EXPECT_EQ(summary["work"][1]["ran_as"], "loops");
+  EXPECT_FALSE(summary["work"][2].contains("ran_as"));
+  EXPECT_TRUE(summary["findings"].empty());
+  const std::string text = shell("hc-prof --no-page t.json").out;
+  for (const char* part : {"ran as  name", "fibers  sum", "loops   scale", "-       later"})
+    EXPECT_TRUE(holds(text, part));
+
+  write("old.json", trace().add({"sum", 2, 0, 30, 0}).str());
+  EXPECT_FALSE(holds(shell("hc-prof --no-page old.json").out, "ran as"));
+}
+
+TEST_F(analysis, advice_on_fibers_depends_on_whether_the_kernel_had_the_plugin) {
+  const json findings =
+      report_on(trace()
+                    .add({"sum", 2, 0, 1000, 0, "kernel", R"("ran_as":"fibers")"})
+                    .add({"scan", 2, 1000, 3000, 0, "kernel", R"("ran_as":"fibers")"})
+                    .add({"walk", 2, 3000, 4000, 0, "kernel", R"("ran_as":"fibers","plugin":true)"})
+                    .add({"scale", 2, 4000, 9000, 0, "kernel", R"("ran_as":"loops")"})
+                    .str())
+          .at("findings");
+  ASSERT_EQ(findings.size(), 2);
+  EXPECT_EQ(findings[0]["kind"], "fibers");
+  EXPECT_EQ(findings[0]["title"], "2 kernels ran on fibers");
+  EXPECT_TRUE(holds(findings[0]["detail"], "3.00 ms, of which scan took the most, 2.00 ms"));
+  EXPECT_TRUE(holds(findings[0]["advice"], "HC_CPU_COMPILER=clang++-19"));
+  EXPECT_EQ(findings[1]["title"], "walk ran on fibers in spite of the compiler plugin");
+  EXPECT_TRUE(holds(findings[1]["advice"], "remark"));
+}
+
 TEST_F(analysis, ranks_are_aligned_by_the_steady_clock_on_a_host_and_the_wall_clock_between_hosts) {
   const auto save = [this](int rank, const std::string& clocks) {
     write(std::to_string(rank) + ".json",

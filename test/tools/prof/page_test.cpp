@@ -62,6 +62,15 @@ TEST_F(page, a_host_task_has_its_own_colour) {
   EXPECT_TRUE(holds(tab.text_of("legend"), "host task"));
 }
 
+TEST_F(page, says_that_a_kernel_ran_on_fibers) {
+  write("t.json", trace().add({"sum", 2, 0, 2000, 0, "kernel", R"("ran_as":"fibers")"}).str());
+  browser& tab = open("t.json");
+  EXPECT_TRUE(holds(tab.text_of("tables"), "fibers"));
+  EXPECT_TRUE(holds(tab.text_of("findings"), "HC_CPU_COMPILER"));
+  tab.click(middle_of_event(tab, 0));
+  EXPECT_TRUE(holds(tab.text_of("details"), "fibers"));
+}
+
 TEST_F(page, a_hundred_thousand_commands_can_be_zoomed_panned_and_selected) {
   trace run;
   for (int at = 0; at < 100'000; ++at) {

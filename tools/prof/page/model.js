@@ -6,7 +6,7 @@ const texts = data.texts.map(printable);
 const span = Math.max(report.span_ns, 1);
 
 const events = (() => {
-  const columns = ['begin', 'end', 'delay', 'bytes', 'name', 'accelerator', 'lane', 'kind', 'outcome'];
+  const columns = ['begin', 'end', 'delay', 'bytes', 'name', 'accelerator', 'lane', 'kind', 'outcome', 'form'];
   const count = data.events.length / columns.length;
   const all = {count, row: new Int32Array(count), copyGroup: new Int32Array(count).fill(-1), isCritical: new Uint8Array(count)};
   columns.forEach((name, offset) => {
@@ -25,6 +25,7 @@ const events = (() => {
 
 const kindOf = (event) => data.kinds[events.kind[event]];
 const outcomeOf = (event) => data.outcomes[events.outcome[event]];
+const formOf = (event) => data.forms[events.form[event]];
 const nameOf = (event) => texts[events.name[event]];
 const copyGroupOf = (event) => report.implicit_copies[events.copyGroup[event]];
 const processLabel = (process) => (process.rank === null ? `process ${process.pid}` : `rank ${process.rank}`);

@@ -34,6 +34,7 @@ function describeEvent(event, hasLinks) {
   return description(colorOf(event), nameOf(event), [
     ['Kind', (group ? `implicit copy ${directionOf(group)}` : kindOf(event)) + (events.isCritical[event] ? ', on the critical path' : '')],
     outcomeOf(event) !== 'done' && ['Outcome', outcomeOf(event)],
+    formOf(event) !== 'unknown' && ['Ran as', formOf(event)],
     group && ['View', group.view],
     group && ['Caused by', accessOf(group)],
     ['Duration', timeInWords(duration)],
@@ -147,8 +148,9 @@ function addTable(title, className, items, columns, choose) {
 
 function showTables() {
   const isOf = (item, event) => data.texts[events.name[event]] === item.name && kindOf(event) === item.kind;
+  const formColumns = report.work.some((row) => row.ran_as) ? [textColumn('Ran as', (row) => row.ran_as ?? '')] : [];
   addTable('Work', 'wide', report.work, [
-    nameColumn, textColumn('Kind', (row) => row.kind), textColumn('Accelerator', (row) => row.accelerator), countColumn, totalColumn(report.work),
+    nameColumn, textColumn('Kind', (row) => row.kind), textColumn('Accelerator', (row) => row.accelerator), ...formColumns, countColumn, totalColumn(report.work),
     timeColumn('Mean', 'mean_ns'), timeColumn('Min', 'min_ns'), timeColumn('Max', 'max_ns'), timeColumn('Mean delay', 'delay_ns'),
     numberColumn('Rate', (row) => row.bytes / row.total_ns || 0, (rate) => (Number.isFinite(rate) ? rateOf(rate, 1) : '')),
   ], (row) => highlight(row.name, (event) => isOf(row, event) && data.texts[events.accelerator[event]] === row.accelerator));
