@@ -19,18 +19,15 @@ class floating_point_mode {
     return current;
   }
 
-  /// Whether the calling thread has this mode. On x86-64 it makes no call.
-  bool is_installed() const noexcept {
+  /// Whether the calling thread has this mode. On x86-64 it makes no call, and reads the registers through
+  /// `scratch`, because a local variable would keep clang from making the caller's tail calls.
+  bool is_installed(femode_t& scratch) const noexcept {
 #if defined(__x86_64__)
-    // NOLINTBEGIN(misc-const-correctness): the instructions write them.
-    unsigned short x87 = 0;
-    unsigned sse = 0;
-    // NOLINTEND(misc-const-correctness)
-    asm volatile("fnstcw %0\n\tstmxcsr %1" : "=m"(x87), "=m"(sse));
-    return x87 == mode_.__control_word && (sse & ~sse_flags) == mode_.__mxcsr;
+    asm volatile("fnstcw %0\n\tstmxcsr %1" : "=m"(scratch.__control_word), "=m"(scratch.__mxcsr));
+    return scratch.__control_word == mode_.__control_word && (scratch.__mxcsr & ~sse_flags) == mode_.__mxcsr;
 #else
-    const floating_point_mode current = of_this_thread();
-    return std::memcmp(&mode_, &current.mode_, sizeof mode_) == 0;
+    scratch = of_this_thread().mode_;
+    return std::memcmp(&mode_, &scratch, sizeof mode_) == 0;
 #endif
   }
 

@@ -1,5 +1,6 @@
 // Kernels on a CPU, and continuations, compute in the mode that their caller had.
 #include "support/gate.hpp"
+#include "support/hidden_wait.hpp"
 
 #include <hc/algorithm.hpp>
 #include <hc/wavefront.hpp>
@@ -60,11 +61,6 @@ TEST(floating_point_mode, that_a_kernel_changes_reaches_no_other_launch) {
   note_modes(queue, modes).get();
   EXPECT_EQ(std::ranges::count(modes, usual), 5000);
 }
-
-/// No compiler can see the barrier behind this pointer, so a kernel that calls it stays on fibers.
-void (*volatile hidden_wait)(const hc::tile_barrier&) = [](const hc::tile_barrier& barrier) {
-  barrier.wait();
-};
 
 TEST(floating_point_mode, that_an_item_on_a_fiber_sets_stays_its_own) {
 #if !defined(__x86_64__)

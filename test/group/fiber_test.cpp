@@ -1,4 +1,5 @@
 // What only the accelerators that run groups on fibers do: exceptions on both, and the reports of `checked`.
+#include "support/hidden_wait.hpp"
 #include "support/test.hpp"
 
 #include <hc/group_algorithm.hpp>
@@ -120,11 +121,6 @@ TEST(fibers, start_only_in_groups_that_reach_a_barrier) {
   EXPECT_EQ(std::set(frames.get() + 16, frames.get() + 32).size(), 16U);
 }
 
-/// No compiler can see the barrier behind this pointer, so a kernel that calls it stays on fibers.
-void (*volatile hidden_wait)(const hc::tile_barrier&) = [](const hc::tile_barrier& barrier) {
-  barrier.wait();
-};
-
 /// The first wavefront waits at the barrier while the second still shuffles, and some lanes have returned.
 TEST(fibers, resume_each_item_with_the_result_of_its_own_wait) {
   const int lanes = hc::accelerator("cpu").info().wavefront_size;
@@ -136,7 +132,7 @@ TEST(fibers, resume_each_item_with_the_result_of_its_own_wait) {
     int value = t.global[0];
     for (int round = 0; round < 3; ++round) {
       for (int turn = 0; turn <= 2 * wave.id(); ++turn) value = wave.shuffle_xor(value, 1);
-      hidden_wait(t.barrier);
+      test::hidden_wait(t.barrier);
       wave.barrier();
     }
     if (value == (t.global[0] ^ 1) && wave.ballot(true) == 0xFF) ++right;
@@ -147,7 +143,7 @@ TEST(fibers, resume_each_item_with_the_result_of_its_own_wait) {
 TEST(fibers, have_stacks_that_a_backtrace_can_walk_to_their_end) {
   std::atomic<int> ended = 0;
   hc::parallel_for_each(test::queue_on("cpu"), hc::extent<1>(4).tile(4), [&](hc::tiled_index<1> t) {
-    hidden_wait(t.barrier);
+    test::hidden_wait(t.barrier);
     void* frames[32];
     const int depth = backtrace(frames, 32);
     if (t.local[0] != 0 && depth > 2 && depth < 32) ++ended;

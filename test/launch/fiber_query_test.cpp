@@ -1,4 +1,5 @@
 // What `hc::query` says about fibers. That depends on the compiler, so this file is built as kernels are.
+#include "support/hidden_wait.hpp"
 #include "support/test.hpp"
 
 #include <hc/query.hpp>
@@ -18,10 +19,6 @@ constexpr bool has_proofs = !__has_feature(address_sanitizer);
 #else
 constexpr bool has_proofs = true;
 #endif
-
-void (*volatile hidden_wait)(const hc::tile_barrier&) = [](const hc::tile_barrier& barrier) {
-  barrier.wait();
-};
 
 HC_GRID_LAUNCH(fill_cells, const hc::grid_launch_parm& lp, int* cells) { cells[lp.gridIdx[0]] = 1; }
 

@@ -1,3 +1,4 @@
+#include "support/hidden_wait.hpp"
 #include "support/kernels.hpp"
 #include "support/views.hpp"
 
@@ -94,11 +95,6 @@ TEST(trace, has_a_track_per_queue_and_an_arrow_per_dependency) {
             "count_items > append_digit; count_items > when_all; append_digit > when_all; when_all > on the "
             "host; on the host > fill; ");
 }
-
-/// No compiler can see the barrier behind this pointer, so a kernel that calls it stays on fibers.
-void (*volatile hidden_wait)(const hc::tile_barrier&) = [](const hc::tile_barrier& barrier) {
-  barrier.wait();
-};
 
 TEST(trace, says_whether_a_launch_on_cpu_started_fibers) {
   const json trace = trace_of([] {

@@ -1,5 +1,4 @@
-// Switches a thread from one stack to another: with hc's own code on x86-64, and with Boost.Context
-// elsewhere.
+// Switches a thread between stacks: with hc's own code on x86-64, and with Boost.Context elsewhere.
 #pragma once
 
 #include <hc/detail/abi/group_member.hpp>
@@ -59,9 +58,9 @@ Target* function_as(Source* function) noexcept {
   return reinterpret_cast<Target*>(reinterpret_cast<void (*)()>(function));
 }
 
-inline resumption switch_fiber(void* next, void** home, const lane_exchange& /*reply*/) {
-  return function_as<resumption(void*, void**)>(&boost::context::detail::jump_fcontext)(next, home);
-}
+/// Boost ignores the third argument. GCC would make no tail call through a wrapper.
+inline const auto switch_fiber = reinterpret_cast<resumption (*)(void*, void**, const lane_exchange&)>(
+    reinterpret_cast<void (*)()>(&boost::context::detail::jump_fcontext));
 
 inline resumption switch_and_throw(void* next, void** home, resumption (*thrower)(resumption previous)) {
   return function_as<resumption(void*, void**, decltype(thrower))>(&boost::context::detail::ontop_fcontext)(

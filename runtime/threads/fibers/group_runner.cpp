@@ -11,6 +11,13 @@
 #include <cstdint>
 #include <utility>
 
+// Clang would merge a function's two returns into one, and then make neither a tail call.
+#if defined(__clang__) && defined(__x86_64__)
+#define HC_SEPARATE_RETURN [[clang::musttail]] return
+#else
+#define HC_SEPARATE_RETURN return
+#endif
+
 namespace hc::detail {
 namespace {
 
@@ -401,7 +408,7 @@ resumption wait_on_host(loop_link* loop, int position, source_line line) {
   group_runner* const runner = this_thread_group.runner;
   if (runner != nullptr && runner->can_switch_directly()) [[likely]]
     return runner->wait_directly();
-  return wait_with_checks(loop, position, line);
+  HC_SEPARATE_RETURN wait_with_checks(loop, position, line);
 }
 
 lane_exchange exchange_on_host(loop_link* loop, int position, std::uint64_t word, int source_lane,
@@ -409,7 +416,7 @@ lane_exchange exchange_on_host(loop_link* loop, int position, std::uint64_t word
   group_runner* const runner = this_thread_group.runner;
   if (runner != nullptr && runner->can_switch_directly()) [[likely]]
     return runner->exchange_directly(word, source_lane);
-  return exchange_with_checks(loop, position, word, source_lane, line);
+  HC_SEPARATE_RETURN exchange_with_checks(loop, position, word, source_lane, line);
 }
 
 void wait_for_wavefront_on_host(loop_link* loop, int position, source_line line) {

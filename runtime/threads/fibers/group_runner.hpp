@@ -74,7 +74,7 @@ class group_runner {
   void take_step(group_item& item);
   void start_with_checks(const group_item& item);
   void leave_with_checks(group_item& item) noexcept;
-  bool has_changed_mode() const noexcept { return has_own_switch && !mode_.is_installed(); }
+  bool has_changed_mode() const noexcept { return has_own_switch && !mode_.is_installed(mode_scratch_); }
   bool has_exceptions() const noexcept {
     return (reinterpret_cast<std::uintptr_t>(thread_exceptions_->caught) | thread_exceptions_->uncaught) != 0;
   }
@@ -109,7 +109,8 @@ class group_runner {
   triple origin_ = {};
   work_item place_ = {};      ///< Of the item that started last. A kernel copies it before it first waits.
   floating_point_mode mode_;  ///< The launch's. The thread has it during each of hc's own switches.
-  bool is_watched_ = false;   ///< By an observer or a sanitizer.
+  mutable femode_t mode_scratch_ = {};
+  bool is_watched_ = false;  ///< By an observer or a sanitizer.
   bool has_lap_changed_ = false;
   std::size_t wavefront_waiters_ = 0;
 
