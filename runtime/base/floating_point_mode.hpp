@@ -14,9 +14,21 @@ class floating_point_mode {
     fegetmode(&current.mode_);
 #if defined(__x86_64__)
     // The flags share a register with the mode, and would make equal modes look different.
-    current.mode_.__mxcsr &= ~0x3FU;
+    current.mode_.__mxcsr &= ~sse_flags;
 #endif
     return current;
+  }
+
+  /// Whether the calling thread has this mode. On x86-64 it makes no call, and reads the registers through
+  /// `scratch`, because a local variable would keep clang from making the caller's tail calls.
+  bool is_installed(femode_t& scratch) const noexcept {
+#if defined(__x86_64__)
+    asm volatile("fnstcw %0\n\tstmxcsr %1" : "=m"(scratch.__control_word), "=m"(scratch.__mxcsr));
+    return scratch.__control_word == mode_.__control_word && (scratch.__mxcsr & ~sse_flags) == mode_.__mxcsr;
+#else
+    scratch = of_this_thread().mode_;
+    return std::memcmp(&mode_, &scratch, sizeof mode_) == 0;
+#endif
   }
 
   /// Gives it to the calling thread or fiber, and returns the mode that it had.
@@ -32,6 +44,8 @@ class floating_point_mode {
   }
 
  private:
+  [[maybe_unused]] static constexpr unsigned sse_flags = 0x3F;
+
   femode_t mode_ = {};
 };
 
