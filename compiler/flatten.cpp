@@ -1,6 +1,7 @@
 #include "flatten.hpp"
 
 #include "callees.hpp"
+#include "closure_copies.hpp"
 
 namespace hc::compiler {
 namespace {
@@ -71,7 +72,9 @@ class inliner {
 
 void flatten(toolkit& tools, Function& function) {
   inliner calls(tools, function);
-  for (int round = 0; round < most_inlining_rounds && calls.inline_calls(); ++round) tools.simplify(function);
+  for (int round = 0;
+       round < most_inlining_rounds && (calls.inline_calls() || forward_closure_members(function)); ++round)
+    tools.simplify(function);
 }
 
 void inline_call(CallBase& call) {

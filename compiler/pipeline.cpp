@@ -1,6 +1,7 @@
 #include "pipeline.hpp"
 
 #include "callees.hpp"
+#include "closure_copies.hpp"
 #include "entry.hpp"
 #include "flatten.hpp"
 #include "inductions.hpp"

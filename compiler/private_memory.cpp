@@ -7,45 +7,6 @@
 namespace hc::compiler {
 namespace {
 
-/// Whether it depends on nothing but the stored kernel and the launch's shape.
-bool is_launch_constant(const Value* value, int depth = 0) {
-  if (isa<Constant>(value) || is_constant_load(value)) return true;
-  if (const auto* const argument = dyn_cast<Argument>(value)) return argument->hasNoAliasAttr();
-  const auto* const instruction = dyn_cast<Instruction>(value);
-  return depth < 4 && isa_and_nonnull<GetElementPtrInst, CastInst, BinaryOperator>(instruction) &&
-         all_of(
-             instruction->operand_values(),
-             [&](const Value* each) { return is_launch_constant(each, depth + 1); });
-}
-
-bool writes_constants_to(const Instruction& access, const AllocaInst& local) {
-  const auto is_fixed_place = [&](const Value* pointer) {
-    return pointer->stripInBoundsConstantOffsets() == &local;
-  };
-  if (const auto* const store = dyn_cast<StoreInst>(&access))
-    return is_fixed_place(store->getPointerOperand()) && is_launch_constant(store->getValueOperand());
-  const auto* const copy = dyn_cast<MemCpyInst>(&access);
-  if (copy == nullptr || !is_fixed_place(copy->getRawDest()) || !isa<Constant>(copy->getLength()))
-    return false;
-  const auto* const source = dyn_cast<Argument>(copy->getRawSource()->stripInBoundsConstantOffsets());
-  return source != nullptr && source->hasNoAliasAttr();
-}
-
-bool is_closure_copy(AllocaInst& local) {
-  const local_uses uses(local);
-  if (uses.escapes) return false;
-  const Instruction* last_write = nullptr;
-  for (const Instruction* const access : uses.accesses) {
-    if (isa<LoadInst>(access)) continue;
-    if (access->getParent() != local.getParent() || !writes_constants_to(*access, local)) return false;
-    if (last_write == nullptr || last_write->comesBefore(access)) last_write = access;
-  }
-  return last_write != nullptr && none_of(uses.accesses, [&](const Instruction* access) {
-           return isa<LoadInst>(access) && access->getParent() == local.getParent() &&
-                  access->comesBefore(last_write);
-         });
-}
-
 /// Whether something that an item wrote before a sync point may be read after it.
 bool is_live_at_a_point(AllocaInst& local, const group_analysis& group) {
   const local_uses uses(local);
@@ -75,20 +36,6 @@ bool is_live_at_a_point(AllocaInst& local, const group_analysis& group) {
 }
 
 }  // namespace
-
-void share_closure_copies(toolkit& tools, Function& item) {
-  for (AllocaInst* const local : all<AllocaInst>(item)) {
-    if (!is_closure_copy(*local)) continue;
-    const local_uses uses(*local);
-    for (IntrinsicInst* const marker : uses.lifetime_markers) marker->eraseFromParent();
-    GlobalVariable& shared =
-        tools.new_variable(byte_array(*local, 1), variable_role::closure_copy, "closure");
-    shared.setAlignment(local->getAlign());
-    local->replaceAllUsesWith(&shared);
-    local->eraseFromParent();
-  }
-  tools.finish_pass("share-closure-copies", item);
-}
 
 void widen_private_memory(toolkit& tools, const kernel_request& request, Function& item) {
   std::vector<AllocaInst*> locals = all<AllocaInst>(item);

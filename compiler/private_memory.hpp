@@ -6,11 +6,6 @@
 
 namespace hc::compiler {
 
-/// The pass `share-closure-copies`. A local that is filled at the start with the same bytes in every item,
-/// and then only read, becomes one variable for all items. That is the copy of a kernel which captures an
-/// array.
-void share_closure_copies(toolkit& tools, Function& item);
-
 /// The pass `widen-private-memory`. Gives each item of the group its own copy of the locals that hold data
 /// across a sync point.
 void widen_private_memory(toolkit& tools, const kernel_request& request, Function& item);

@@ -106,7 +106,10 @@ split_kernel split_regions(toolkit& tools, const kernel_request& request, Functi
   LLVMContext& context = item.getContext();
   split_kernel kernel = {std::vector<region>(1), group.are_items_in_step()};
   for (const auto [point, own_slots] : zip(group.points(), slots)) {
-    region next = {.present = point.present, .follows_barrier = point.is_barrier(), .slots = own_slots};
+    region next;
+    next.present = point.present;
+    next.follows_barrier = point.is_barrier();
+    next.slots = own_slots;
     if (exchanges.contains(point.call)) next.exchanged = exchanges.lookup(point.call);
     next.has_waiters = &tools.new_variable(Type::getInt1Ty(context), variable_role::output, "has_waiters");
     next.state = remaining_state + (point.present == attendance::some ? 2 * kernel.regions.size() : 0);

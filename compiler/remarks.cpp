@@ -41,8 +41,8 @@ void remarks::runs_as_loops(const Function& kernel, ArrayRef<unsigned> lanes) co
                      std::to_string(in_vectors) + " of them vectorised";
   if (in_vectors != 0) text += " with " + std::to_string(*max_element(lanes)) + " lanes";
   OptimizationRemarkEmitter(request_.getFunction()).emit([&] {
-    return OptimizationRemark("hc-loops", "RunsAsLoops", DebugLoc(first_users_location(kernel)),
-                              request_.getParent())
+    return OptimizationRemark("hc-loops", in_vectors != 0 ? "Vectorized" : "RunsAsLoops",
+                              DebugLoc(first_users_location(kernel)), request_.getParent())
            << text;
   });
 }

@@ -201,7 +201,8 @@ bool is_signed_extension(const CastInst& extension) {
 
 unsigned arithmetic_opcode(const Instruction& instruction) {
   const auto* const bits = dyn_cast<PossiblyDisjointInst>(&instruction);
-  return bits != nullptr && bits->isDisjoint() ? Instruction::Add : instruction.getOpcode();
+  if (bits != nullptr && bits->isDisjoint()) return Instruction::Add;
+  return instruction.getOpcode();
 }
 
 }  // namespace hc::compiler

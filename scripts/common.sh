@@ -17,7 +17,7 @@ bench_packages=(libbenchmark-dev libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd)
 plugin_packages=(clang-19 llvm-19-dev llvm-19-tools)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 # Large, so only CI installs them. Without them their parts are skipped.
-optional_packages=("${mpi_packages[@]}" chromium clang-22 llvm-22-dev doxygen gfortran)
+optional_packages=("${mpi_packages[@]}" chromium clang-22 llvm-22-dev llvm-22-tools doxygen gfortran)
 
 say() { printf '%s\n' "$*" >&2; }
 

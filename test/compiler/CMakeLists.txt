@@ -1,0 +1,27 @@
+# Tests each plugin that is built. scripts/stress has a longer round of random kernels.
+if(NOT hc_plugin_versions OR NOT TARGET hc_test_support OR NOT HC_GPU STREQUAL "none")
+  return()
+endif()
+
+# Each version gets another seed, and the first one the widest vectors of this machine.
+set(vector_flags -march=native)
+foreach(major ${hc_plugin_versions})
+  set(bin ${hc_llvm_${major}_bin})
+  set(plugin $<TARGET_FILE:hc_plugin_${major}>)
+  add_test(NAME compiler.random.${major} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random_check ${bin}/clang++ ${plugin}
+           $<TARGET_FILE_DIR:hc> ${major} 24 ${vector_flags})
+  set(vector_flags "")
+  if(EXISTS ${bin}/FileCheck)
+    add_test(NAME compiler.ir.${major} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ir_check ${bin} ${plugin})
+  else()
+    hc_report_skipped("the plugin's tests on IR" "llvm-${major}-tools")
+  endif()
+endforeach()
+
+list(GET hc_plugin_versions 0 major)
+set(HC_CPU_COMPILER ${hc_llvm_${major}_bin}/clang++)
+add_executable(hc_loops_tests)
+hc_kernel_sources(hc_loops_tests loops_test.cpp)
+target_link_libraries(hc_loops_tests PRIVATE hc_test_support)
+add_test(NAME compiler.loops COMMAND hc_loops_tests --gtest_brief=1)
+set_tests_properties(compiler.loops PROPERTIES TIMEOUT 600)

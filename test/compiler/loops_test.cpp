@@ -1,0 +1,213 @@
+// Kernels that only a CPU can run, or that the random ones leave out, compiled with the plugin.
+#include "support/test.hpp"
+
+#include <hc/group_algorithm.hpp>
+#include <hc/query.hpp>
+#include <hc/scatter_view.hpp>
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <numeric>
+#include <stdexcept>
+
+namespace {
+
+/// Runs it on `cpu`, and expects it to need no fibers there.
+template <class Tiles, class Kernel>
+void run_as_loops(const Tiles& tiles, const Kernel& kernel) {
+  EXPECT_EQ(hc::query(kernel, tiles, hc::accelerator("cpu")).uses_fibers, false);
+  hc::parallel_for_each(test::queue_on("cpu"), tiles, kernel).get();
+}
+
+template <class Expected>
+void expect_each(const std::vector<int>& values, const Expected& expected) {
+  for (int i = 0; i < std::ssize(values); ++i) ASSERT_EQ(values[i], expected(i)) << "at " << i;
+}
+
+TEST(loops, give_large_private_arrays_memory_beyond_the_stack) {
+  std::vector<int> sums(2048);
+  run_as_loops(hc::extent<1>(2048).tile(1024), [out = sums.data()](hc::tiled_index<1> t) {
+    int large[3000];
+    for (int i = 0; i < 3000; ++i) large[i] = t.global[0] + i;
+    t.barrier.wait();
+    out[t.global[0]] = large[t.global[0]];
+  });
+  expect_each(sums, [](int i) { return 2 * i; });
+}
+
+TEST(loops, keep_tile_static_memory_that_is_too_large_for_the_stack) {
+  std::vector<int> seen(128);
+  run_as_loops(hc::extent<1>(128).tile<64>(), [out = seen.data()](hc::tiled_index<1> t) {
+    tile_static int cells[64][4096];
+    cells[t.local[0]][t.tile[0]] = t.global[0];
+    t.barrier.wait();
+    out[t.global[0]] = cells[63 - t.local[0]][t.tile[0]];
+  });
+  expect_each(seen, [](int i) { return i ^ 63; });
+}
+
+TEST(loops, follow_a_static_tile_whose_size_the_program_has_changed) {
+  std::vector<int> seen(64);
+  auto tiles = hc::extent<1>(64).tile<32>();
+  tiles.tile_dim[0] = 8;
+  hc::parallel_for_each(test::queue_on("cpu"), tiles, [out = seen.data()](hc::tiled_index<1> t) {
+    tile_static int cells[32];
+    cells[t.local[0]] = t.global[0];
+    t.barrier.wait();
+    out[t.global[0]] = cells[t.tile_dim[0] - 1 - t.local[0]];
+  }).get();
+  expect_each(seen, [](int i) { return i ^ 7; });
+}
+
+TEST(loops, open_different_barriers_together_as_fibers_do) {
+  std::vector<int> seen(64);
+  run_as_loops(hc::extent<1>(64).tile(64), [out = seen.data()](hc::tiled_index<1> t) {
+    tile_static int cells[64];
+    const int me = t.local[0];
+    if (me % 2 == 0) {
+      cells[me] = me;
+      t.barrier.wait();
+      out[me] = cells[me + 1];
+      t.barrier.wait();
+      cells[me] = 0;
+    } else {
+      cells[me] = -me;
+      t.barrier.wait();
+      out[me] = -cells[me - 1];
+      t.barrier.wait();
+    }
+  });
+  expect_each(seen, [](int i) { return -(i ^ 1); });
+}
+
+/// The optimiser may read `cell` for all items, and only the first may use what it read.
+int take_if(bool takes, int& cell) {
+  const int taken = takes ? cell : 0;
+  if (takes) cell = taken + 1;
+  return taken;
+}
+
+TEST(loops, do_not_share_a_load_that_the_source_makes_for_one_item) {
+  std::vector<int> seen(256);
+  int counter = 5;
+  run_as_loops(hc::extent<1>(256).tile<256>(), [out = seen.data(), cell = &counter](hc::tiled_index<1> t) {
+    const int taken = take_if(t.local[0] == 0, *cell);
+    t.barrier.wait();
+    out[t.global[0]] = taken;
+  });
+  expect_each(seen, [](int i) { return i == 0 ? 5 : 0; });
+}
+
+TEST(loops, let_items_take_a_lock) {
+  std::mutex mutex;
+  std::atomic<bool> is_taken = false;
+  int under_mutex = 0;
+  int under_flag = 0;
+  const auto tiles = hc::extent<1>(512).tile<128>();
+  run_as_loops(tiles, [&](hc::tiled_index<1> t) {
+    t.barrier.wait();
+    const std::lock_guard guard(mutex);
+    ++under_mutex;
+  });
+  run_as_loops(tiles, [&](hc::tiled_index<1> t) {
+    t.barrier.wait();
+    while (is_taken.exchange(true)) {
+    }
+    ++under_flag;
+    is_taken = false;
+  });
+  EXPECT_EQ(under_mutex, 512);
+  EXPECT_EQ(under_flag, 512);
+}
+
+TEST(loops, run_items_that_use_a_thread_local_variable_one_at_a_time) {
+  std::vector<int> seen(256);
+  run_as_loops(hc::extent<1>(256).tile<256>(), [out = seen.data()](hc::tiled_index<1> t) {
+    static thread_local int count = 0;
+    t.barrier.wait();
+    out[t.global[0]] = count++;
+  });
+  expect_each(seen, [](int i) { return i; });
+}
+
+TEST(loops, lose_no_addition_to_a_scatter_view) {
+  const hc::accelerator_view queue = test::queue_on("cpu");
+  std::vector<int> bins(4);
+  {
+    const hc::array_view<int> target(4, bins);
+    hc::scatter_view sums(queue, target);
+    run_as_loops(hc::extent<1>(4096).tile<256>(), [=](hc::tiled_index<1> t) {
+      t.barrier.wait();
+      sums.access()[t.global[0] % 4] += 1;
+    });
+    sums.contribute(queue).get();
+  }
+  expect_each(bins, [](int /*i*/) { return 1024; });
+}
+
+TEST(loops, copy_a_kernel_that_has_an_array_or_an_owner) {
+  std::array<int, 100> table = {};
+  std::iota(table.begin(), table.end(), 7);
+  const auto owned = std::make_shared<int>(3);
+  std::vector<int> seen(200);
+  {
+    const hc::array_view<int> out(200, seen);
+    run_as_loops(out.extent.tile(50), [=](hc::tiled_index<1> t) {
+      t.barrier.wait();
+      out[t] = table[t.global[0] % 100];
+    });
+    hc::parallel_for_each(test::queue_on("cpu"), out.extent.tile(50), [=](hc::tiled_index<1> t) {
+      t.barrier.wait();
+      out[t] += *owned;
+    }).get();
+  }
+  expect_each(seen, [](int i) { return 10 + i % 100; });
+  EXPECT_EQ(owned.use_count(), 1);
+}
+
+TEST(loops, pass_on_an_exception) {
+  for (const int thrower : {0, 21, 63}) {
+    const auto kernel = [=](hc::tiled_index<1> t) {
+      t.barrier.wait();
+      if (t.global[0] == thrower) throw std::out_of_range("mine");
+      t.barrier.wait();
+    };
+    EXPECT_ERROR(std::out_of_range, run_as_loops(hc::extent<1>(64).tile(32), kernel), "mine");
+  }
+}
+
+TEST(loops, refuse_what_fibers_refuse) {
+  const auto run = [&](int items, int tile, int source, int width) {
+    run_as_loops(hc::extent<1>(items).tile(tile), [=](hc::tiled_index<1> t) {
+      hc::wavefront(t).shuffle(1, 0, width);
+      hc::group_broadcast(t, hc::group_reduce<8>(t, 1), source);
+    });
+  };
+  run(16, 8, 7, 8);
+  EXPECT_ERROR(hc::runtime_exception, run(32, 16, 0, 8), "group_reduce", "(8, 1, 1)", "(16, 1, 1)");
+  EXPECT_ERROR(hc::runtime_exception, run(20, 8, 0, 8), "8 does not divide 20");
+  EXPECT_ERROR(hc::runtime_exception, run(16, 8, 8, 8), "group_broadcast: source 8", "8 items");
+  EXPECT_ERROR(hc::runtime_exception, run(16, 8, 0, 12), "width 12");
+  EXPECT_ERROR(
+      hc::runtime_exception,
+      run_as_loops(hc::extent<1>(10).tile(8), [](hc::tiled_index<1> t) { hc::group_broadcast(t, 1, 2); }),
+      "source 2 is beyond the edge");
+}
+
+TEST(loops, leave_to_fibers_a_kernel_whose_items_must_be_unwound) {
+  const auto owned = std::make_shared<int>();
+  const auto kernel = [&](hc::tiled_index<1> t) {
+    const std::shared_ptr<int> held = owned;
+    t.barrier.wait();
+    if (t.local[0] == 5) throw std::out_of_range("mine");
+    t.barrier.wait();
+  };
+  const auto tiles = hc::extent<1>(16).tile(16);
+  EXPECT_EQ(hc::query(kernel, tiles, hc::accelerator("cpu")).uses_fibers, true);
+  EXPECT_ERROR(std::out_of_range, hc::parallel_for_each(test::queue_on("cpu"), tiles, kernel).get(), "mine");
+  EXPECT_EQ(owned.use_count(), 1);
+}
+
+}  // namespace
