@@ -158,7 +158,7 @@ __attribute__((noinline)) int use_stack(int kibibytes) {  // NOLINT(misc-no-recu
 
 void use_stack_of_second_item(int kibibytes) {
   hc::parallel_for_each(test::queue_on("cpu"), hc::extent<1>(4).tile(4), [=](hc::tiled_index<1> t) {
-    t.barrier.wait();
+    test::hidden_wait(t.barrier);
     if (t.local[0] == 1 && use_stack(kibibytes) != kibibytes / 2) throw std::logic_error("wrong sum");
   }).get();
 }
