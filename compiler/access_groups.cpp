@@ -42,7 +42,7 @@ std::optional<int> element_stride(const Instruction& access, const divergence& s
 }
 
 access_groups find_access_groups(toolkit& tools, const lockstep_region& region) {
-  tools.run(region.function(), FunctionPassManager());
+  tools.forget_analyses(region.function());
   ScalarEvolution& evolution = tools.result_of<ScalarEvolutionAnalysis>(region.function());
   access_groups groups;
   for (BasicBlock& block : region.function()) {

@@ -51,14 +51,28 @@ bool is_math_call(const CallBase& call, const TargetLibraryInfo& library) {
          any_of(parameters, [](const Type* type) { return type->isFloatingPointTy(); });
 }
 
+bool is_leaf_call(const CallBase& call) {
+  constexpr std::array<StringRef, 22> mathematics = {
+      "sincos",    "frexp", "modf",  "remquo", "erf",       "erfc",  "tgamma", "lgamma",
+      "hypot",     "cbrt",  "expm1", "log1p",  "nextafter", "ilogb", "scalbn", "fdim",
+      "remainder", "j0",    "j1",    "lround", "llround",   "lrint"};
+  constexpr std::array<StringRef, 8> others = {"__mulsc3", "__muldc3",     "__divsc3", "__divdc3",
+                                               "printf",   "__printf_chk", "puts",     "putchar"};
+  const Function* const callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isDeclaration()) return false;
+  const StringRef name = callee->getName();
+  return is_contained(others, name) || is_contained(mathematics, name) ||
+         (name.ends_with("f") && is_contained(mathematics, name.drop_back()));
+}
+
 bool is_compiler_fence(const CallBase& call) {
   const auto* const code = dyn_cast<InlineAsm>(call.getCalledOperand());
   return code != nullptr && code->getAsmString().empty() && call.arg_empty() && call.getType()->isVoidTy();
 }
 
 bool is_opaque(const CallBase& call, const TargetLibraryInfo& library) {
-  return !isa<IntrinsicInst>(call) && !is_math_call(call, library) && !is_compiler_fence(call) &&
-         runtime_call_of(call) == runtime_call::none;
+  return !isa<IntrinsicInst>(call) && !is_math_call(call, library) && !is_leaf_call(call) &&
+         !is_compiler_fence(call) && runtime_call_of(call) == runtime_call::none;
 }
 
 bool leads_to(const CallBase& call, function_ref<bool(const CallBase&)> test) {

@@ -30,10 +30,14 @@ constexpr bool waits(runtime_call call) {
 /// A function of the C library from numbers to a number, such as `expf`.
 bool is_math_call(const CallBase& call, const TargetLibraryInfo& library);
 
+/// Another function of the C library or the compiler's that touches only what its arguments point to, or
+/// prints.
+bool is_leaf_call(const CallBase& call);
+
 /// `asm volatile("" ::: "memory")`, which only keeps the compiler from moving accesses.
 bool is_compiler_fence(const CallBase& call);
 
-/// A call that may do anything: not an intrinsic, mathematics, a compiler fence or a `runtime_call`.
+/// A call that may do anything: not an intrinsic, mathematics, a leaf, a compiler fence or a `runtime_call`.
 bool is_opaque(const CallBase& call, const TargetLibraryInfo& library);
 
 /// Whether `test` holds for this call or for any call that it leads to within the module.

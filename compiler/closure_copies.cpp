@@ -12,6 +12,7 @@ bool is_launch_constant(const Value* value, int depth = 0) {
   if (const auto* const argument = dyn_cast<Argument>(value)) return argument->hasNoAliasAttr();
   const auto* const instruction = dyn_cast<Instruction>(value);
   return depth < 4 && isa_and_nonnull<GetElementPtrInst, CastInst, BinaryOperator>(instruction) &&
+         !instruction->isIntDivRem() &&
          all_of(
              instruction->operand_values(),
              [&](const Value* each) { return is_launch_constant(each, depth + 1); });
@@ -109,18 +110,27 @@ bool forward_closure_members(Function& function) {
   return has_changed;
 }
 
-void share_closure_copies(toolkit& tools, Function& item) {
+Function& share_closure_copies(toolkit& tools, Function& item) {
+  Function& fill = tools.new_function(item, item.getFunctionType(), "fill_closures");
+  ir_builder b(BasicBlock::Create(item.getContext(), "entry", &fill));
   for (AllocaInst* const local : all<AllocaInst>(item)) {
     const local_uses uses(*local);
-    if (writes_of_closure_copy(*local, uses).empty()) continue;
+    const std::vector<constant_write> writes = writes_of_closure_copy(*local, uses);
+    if (writes.empty()) continue;
     for (IntrinsicInst* const marker : uses.lifetime_markers) marker->eraseFromParent();
     GlobalVariable& shared =
         tools.new_variable(byte_array(*local, 1), variable_role::closure_copy, "closure");
     shared.setAlignment(local->getAlign());
     local->replaceAllUsesWith(&shared);
     local->eraseFromParent();
+    for (const constant_write& write : reverse(writes)) {
+      emit_ahead(b, arguments_of(fill), write.access);
+      write.access->eraseFromParent();
+    }
   }
+  b.CreateRetVoid();
   tools.finish_pass("share-closure-copies", item);
+  return fill;
 }
 
 }  // namespace hc::compiler

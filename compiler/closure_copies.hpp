@@ -11,7 +11,8 @@ namespace hc::compiler {
 /// its views fold away. Returns whether there was one.
 bool forward_closure_members(Function& function);
 
-/// The pass `share-closure-copies`, which makes it one variable for all items.
-void share_closure_copies(toolkit& tools, Function& item);
+/// The pass `share-closure-copies`, which makes it one variable for all items. Gives a function that fills
+/// those variables. It has the parameters of an item function, and reads only the first two.
+Function& share_closure_copies(toolkit& tools, Function& item);
 
 }  // namespace hc::compiler

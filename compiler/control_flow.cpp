@@ -59,6 +59,8 @@ std::vector<BasicBlock*> order_blocks(Function& function, const LoopInfo& loops)
       if (++placed_edges[next] == forward_edges) ready[level_of(next)].push_back(next);
     }
   }
+  if (order.size() != function.size())
+    report_fatal_error("hc's plugin met control flow that it cannot order");
   return order;
 }
 

@@ -39,7 +39,7 @@ divergence::divergence(Function& function, item_span span)
       shapes_[function.getArg(position)] = value_shape::varying();
   } else {
     shapes_[function.getArg(parameter::x)] = {
-        true, 1, doubt::none, span.lanes == 0 ? 0 : Log2_32(span.lanes), true, true};
+        true, 1, linear_if::always, span.lanes == 0 ? 0 : Log2_32(span.lanes), true, true};
   }
   // Everything starts as uniform, and only ever becomes less so.
   for (bool has_changed = true; has_changed;) {

@@ -58,7 +58,7 @@ class box_loops {
   /// Returns the first instruction that runs only for a box with items.
   Instruction& emit() {
     emit_return_if(b_, b_.CreateICmpSLE(last_[0], first_[0]), [&] { return b_.getTrue(); });
-    if (plan_.leaves_narrow_groups) {
+    if (plan_.forwards_small_groups) {
       emit_return_if(b_, b_.CreateICmpULT(group_size(0), b_.getInt64(least_columns_for_group_loops)),
                      [&] { return emit_fallback_call(b_, request_); });
     }
@@ -71,6 +71,10 @@ class box_loops {
     BasicBlock* const loops = new_block(b_, "loops");
     Instruction* const start = b_.CreateBr(loops);
     b_.SetInsertPoint(loops);
+    SmallVector<Value*> arguments = {items_.item[parameter::stored], items_.item[parameter::shape]};
+    for (const Argument& unused : drop_begin(plan_.fill_closures.args(), 2))
+      arguments.push_back(Constant::getNullValue(unused.getType()));
+    b_.CreateCall(&plan_.fill_closures, arguments);
     emit_dimension(2);
     b_.CreateRet(b_.getTrue());
     return *start;
@@ -191,7 +195,7 @@ Function& build_entry(toolkit& tools, const kernel_request& request, const entry
 }
 
 Function& build_forwarding_entry(toolkit& tools, const kernel_request& request, bool has_no_fibers) {
-  Function& entry = new_entry(tools, request, *request.fallback, ".or_answer");
+  Function& entry = new_entry(tools, request, *request.fallback, ".forward");
   ir_builder b(BasicBlock::Create(entry.getContext(), "entry", &entry));
   emit_return_if(b, b.CreateIsNull(entry.getArg(parameter::stored)),
                  [&] { return b.getInt1(has_no_fibers); });

@@ -38,7 +38,8 @@ class exchange_lowering {
   Value* shuffle() {
     Type* const word = call_.getType();
     arrays_.offers = new_array(word, 2 * half_length, "offers");
-    arrays_.written_half = &tools_.new_variable(b_.getInt64Ty(), variable_role::input, "written_half");
+    arrays_.written_half =
+        &tools_.new_variable(b_.getInt64Ty(), variable_role::from_scheduler, "written_half");
     const auto written_half = [&] { return b_.CreateLoad(b_.getInt64Ty(), arrays_.written_half); };
     Value* const written = b_.CreateGEP(word, arrays_.offers, written_half());
     b_.CreateStore(call_.getArgOperand(0), b_.CreateGEP(word, written, position()));

@@ -22,7 +22,7 @@ Value* first_item::compute(Instruction& instruction) {
 
   Value* const result = copy_of(instruction);
   const value_shape shape = shapes_.shape_of(&instruction);
-  if (shape.condition == doubt::none) return result;
+  if (shape.condition == linear_if::always) return result;
   if (opcode == Instruction::LShr || opcode == Instruction::AShr)
     require_no_wrap(instruction.getOperand(0), opcode == Instruction::AShr);
   if (opcode == Instruction::And) {

@@ -7,17 +7,17 @@ namespace {
 
 constexpr int deepest_bound = 12;
 
-bool is_output(const Instruction& instruction) {
+bool is_for_scheduler(const Instruction& instruction) {
   const auto* const store = dyn_cast<StoreInst>(&instruction);
   return store != nullptr && isa<GlobalVariable>(store->getPointerOperand()) &&
-         role_of(store->getPointerOperand()) == variable_role::output;
+         role_of(store->getPointerOperand()) == variable_role::for_scheduler;
 }
 
 /// The side of the branch on which an item has nothing left to do.
-std::optional<unsigned> idle_side_of(const BranchInst& branch, bool may_skip_outputs) {
+std::optional<unsigned> idle_side_of(const BranchInst& branch, bool may_skip_bookkeeping) {
   const auto is_busy = [&](const BasicBlock* block) {
     return any_of(*block, [&](const Instruction& each) {
-      return has_item_effect(each) || (!may_skip_outputs && is_output(each));
+      return has_item_effect(each) || (!may_skip_bookkeeping && is_for_scheduler(each));
     });
   };
   for (const unsigned side : {0U, 1U}) {
@@ -39,29 +39,11 @@ bool depends_on_position(const Value* value) {
   return false;
 }
 
-Function& normalised(toolkit& tools, Function& region) {
-  normalise_control_flow(tools, region);
-  return region;
-}
-
-/// Computes a uniform value of the region ahead of its loop, where no item may have asked for it.
-Value* emit_ahead(ir_builder& b, const item_arguments& item, Value* uniform) {
-  if (const auto* const argument = dyn_cast<Argument>(uniform)) return item[argument->getArgNo()];
-  const auto* const instruction = dyn_cast<Instruction>(uniform);
-  if (instruction == nullptr) return uniform;
-  Instruction* const copy = instruction->clone();
-  copy->dropPoisonGeneratingAnnotations();
-  copy->dropUBImplyingAttrsAndMetadata();
-  for (Use& operand : copy->operands()) operand.set(emit_ahead(b, item, operand));
-  b.Insert(copy);
-  return canCreatePoison(cast<Operator>(copy)) && !isa<LoadInst>(copy) ? b.CreateFreeze(copy) : copy;
-}
-
 }  // namespace
 
 bool has_item_effect(const Instruction& instruction) {
   const auto* const hint = dyn_cast<IntrinsicInst>(&instruction);
-  return instruction.mayHaveSideEffects() && !is_output(instruction) &&
+  return instruction.mayHaveSideEffects() && !is_for_scheduler(instruction) &&
          (hint == nullptr || !hint->isAssumeLikeIntrinsic());
 }
 
@@ -70,10 +52,15 @@ bool reads_position(const Function& region) {
                 [&](unsigned position) { return !region.getArg(position)->use_empty(); });
 }
 
-region_guards::region_guards(toolkit& tools, Function& region, bool may_skip_outputs)
-    : region_(normalised(tools, region)), shapes_(region, item_span::row()) {
+region_guards::region_guards(toolkit& tools, Function& region, bool may_skip_bookkeeping) : region_(region) {
+  // A region that starts in the middle of a loop can have two ways into it.
+  if (is_irreducible(region)) return;
+  normalise_control_flow(tools, region);
+  analysis_ = std::make_unique<divergence>(region, item_span::row());
   std::optional<std::pair<const BranchInst*, unsigned>> first_guard;
-  const auto is_busy = [](const Instruction& each) { return has_item_effect(each) || is_output(each); };
+  const auto is_busy = [](const Instruction& each) {
+    return has_item_effect(each) || is_for_scheduler(each);
+  };
   for (const BasicBlock* block = &region.getEntryBlock();
        !block->hasNPredecessorsOrMore(2) && none_of(*block, is_busy);) {
     const auto* const branch = dyn_cast<BranchInst>(block->getTerminator());
@@ -82,14 +69,14 @@ region_guards::region_guards(toolkit& tools, Function& region, bool may_skip_out
       block = branch->getSuccessor(0);
       continue;
     }
-    const std::optional<unsigned> idle = idle_side_of(*branch, may_skip_outputs);
+    const std::optional<unsigned> idle = idle_side_of(*branch, may_skip_bookkeeping);
     if (!idle) break;
     if (!first_guard) first_guard = {branch, *idle};
     add_bounds(branch->getCondition(), *idle == 1);
     block = branch->getSuccessor(1 - *idle);
   }
-  if (first_guard && !empty() && may_skip_outputs &&
-      !separate_outputs(tools, *first_guard->first, first_guard->second))
+  if (first_guard && !empty() && may_skip_bookkeeping &&
+      !separate_bookkeeping(tools, *first_guard->first, first_guard->second))
     bounds_.clear();
 }
 
@@ -107,40 +94,40 @@ void region_guards::add_bounds(Value* condition, bool outcome) {
   bound found = {comparison, outcome,
                  outcome ? comparison->getPredicate() : comparison->getInversePredicate(),
                  comparison->getOperand(0), comparison->getOperand(1)};
-  if (shapes_.is_uniform(found.linear)) {
+  if (shapes().is_uniform(found.linear)) {
     std::swap(found.linear, found.limit);
     found.predicate = CmpInst::getSwappedPredicate(found.predicate);
   }
-  const std::int64_t stride = shapes_.shape_of(found.linear).stride;
+  const std::int64_t stride = shapes().shape_of(found.linear).stride;
   if (stride > 0 && stride <= most_items && found.predicate != CmpInst::ICMP_NE &&
-      shapes_.is_uniform(found.limit) && can_evaluate(found.linear) && can_evaluate(found.limit))
+      shapes().is_uniform(found.limit) && can_evaluate(found.linear) && can_evaluate(found.limit))
     bounds_.push_back(found);
 }
 
 bool region_guards::can_evaluate(const Value* value, int depth) const {
   const auto* const instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr) return true;
-  const value_shape shape = shapes_.shape_of(value);
+  const value_shape shape = shapes().shape_of(value);
   const bool is_pure = !instruction->mayReadFromMemory() && isSafeToSpeculativelyExecute(instruction) &&
                        !isa<FreezeInst>(instruction);
-  if (depth == deepest_bound || shape.is_varying() || shape.condition == doubt::edge ||
+  if (depth == deepest_bound || shape.is_varying() || shape.condition == linear_if::same_side ||
       (!is_pure && !is_constant_load(instruction)))
     return false;
   return all_of(instruction->operand_values(), [&](const Value* each) {
-    return (!shape.is_uniform() || shapes_.is_uniform(each)) && can_evaluate(each, depth + 1);
+    return (!shape.is_uniform() || shapes().is_uniform(each)) && can_evaluate(each, depth + 1);
   });
 }
 
-/// The outputs are uniform, so they cannot depend on which way an item goes at a branch that is not.
-bool region_guards::separate_outputs(toolkit& tools, const BranchInst& first_guard, unsigned idle_side) {
-  if (none_of(instructions(region_), is_output)) return true;
+/// The bookkeeping is uniform, so it cannot depend on which way an item goes at a branch that is not.
+bool region_guards::separate_bookkeeping(toolkit& tools, const BranchInst& first_guard, unsigned idle_side) {
+  if (none_of(instructions(region_), is_for_scheduler)) return true;
   if (!depends_on_position(first_guard.getCondition())) return false;
   ValueToValueMapTy map;
-  Function& copy = tools.copy_of(region_, region_.getName() + ".outputs", map);
+  Function& copy = tools.copy_of(region_, region_.getName() + ".bookkeeping", map);
   cast<BranchInst>(map[&first_guard])->setCondition(ConstantInt::getBool(copy.getContext(), idle_side == 0));
   tools.run(copy, "simplifycfg,instsimplify,adce,simplifycfg");
   if (reads_position(copy)) return false;
-  outputs_alone_ = &copy;
+  bookkeeping_alone_ = &copy;
   return true;
 }
 
@@ -163,7 +150,7 @@ item_range region_guards::emit_range(ir_builder& b, const item_arguments& item, 
   if (empty()) return {first, last, b.getTrue()};
   Value* const count = b.CreateZExt(b.CreateSub(last, first), b.getInt64Ty());
   first_item row(
-      b, shapes_, [&](Value* uniform) { return emit_ahead(b, item, uniform); }, first,
+      b, shapes(), [&](Value* uniform) { return emit_ahead(b, item, uniform); }, first,
       b.CreateSub(count, b.getInt64(1)), 0);
   Value* from = b.getInt64(0);
   Value* to = count;
@@ -174,7 +161,7 @@ item_range region_guards::emit_range(ir_builder& b, const item_arguments& item, 
     const bool is_signed = !CmpInst::isUnsigned(each.predicate) || is_unsigned_below;
     Type* const roomy = row.roomy_type(each.linear->getType());
     const auto constant = [&](std::int64_t value) { return ConstantInt::getSigned(roomy, value); };
-    const std::int64_t stride = shapes_.shape_of(each.linear).stride;
+    const std::int64_t stride = shapes().shape_of(each.linear).stride;
     Value* const start = row.extended(each.linear, is_signed, roomy);
     const auto items_below = [&](Value* limit) {
       Value* const rise = b.CreateBinaryIntrinsic(Intrinsic::smax, b.CreateSub(limit, start), constant(0));
@@ -215,7 +202,7 @@ Function& region_guards::without_guards(toolkit& tools) const {
     cast<Instruction>(map[each.comparison])
         ->replaceAllUsesWith(ConstantInt::getBool(copy.getContext(), each.outcome));
   for (StoreInst* const store : all<StoreInst>(copy)) {
-    if (outputs_alone_ != nullptr && is_output(*store)) store->eraseFromParent();
+    if (bookkeeping_alone_ != nullptr && is_for_scheduler(*store)) store->eraseFromParent();
   }
   tools.run(copy, "instsimplify,simplifycfg,adce");
   tools.finish_pass("narrow-loops", copy);

@@ -6,7 +6,8 @@
 
 namespace hc::compiler {
 
-/// Whether the instruction does something for its own item. A store of a uniform output does not.
+/// Whether the instruction does something for its own item. Bookkeeping does not: that is a
+/// store of a flag or a uniform value for the scheduler.
 bool has_item_effect(const Instruction& instruction);
 
 struct item_range {
@@ -17,8 +18,8 @@ struct item_range {
 
 class region_guards {
  public:
-  /// With `may_skip_outputs`, the items that stop at a guard would store the same outputs as the others.
-  region_guards(toolkit& tools, Function& region, bool may_skip_outputs);
+  /// With `may_skip_bookkeeping`, the items that stop at a guard would do the same bookkeeping as the others.
+  region_guards(toolkit& tools, Function& region, bool may_skip_bookkeeping);
 
   bool empty() const { return bounds_.empty(); }
 
@@ -34,8 +35,8 @@ class region_guards {
   /// A copy of the region for the items of an exact range.
   Function& without_guards(toolkit& tools) const;
 
-  /// A copy that stores only the outputs, for a region that has some. It reads no position.
-  Function* outputs_alone() const { return outputs_alone_; }
+  /// A copy that does only the bookkeeping, for a region that has some. It reads no position.
+  Function* bookkeeping_alone() const { return bookkeeping_alone_; }
 
  private:
   /// `linear <predicate> limit` holds for each item that has something to do.
@@ -47,14 +48,15 @@ class region_guards {
     Value* limit;
   };
 
+  const divergence& shapes() const { return *analysis_; }
   void add_bounds(Value* condition, bool outcome);
   bool can_evaluate(const Value* value, int depth = 0) const;
-  bool separate_outputs(toolkit& tools, const BranchInst& first_guard, unsigned idle_side);
+  bool separate_bookkeeping(toolkit& tools, const BranchInst& first_guard, unsigned idle_side);
 
   Function& region_;
-  divergence shapes_;
+  std::unique_ptr<divergence> analysis_;  ///< Null if the region is irreducible.
   std::vector<bound> bounds_;
-  Function* outputs_alone_ = nullptr;
+  Function* bookkeeping_alone_ = nullptr;
 };
 
 /// Whether the function reads `x`, `y` or `z`.

@@ -67,7 +67,7 @@ place place_by_rows(ir_builder& b, const kernel_request& request, const item_arg
         request.has_wide_rows ? b.CreateNSWMul(global, b.getInt64(row_segment)) : b.getInt64(0);
     global = b.CreateNSWAdd(origin, b.CreateZExt(item[parameter::x], b.getInt64Ty()));
   }
-  // The maximum shows LLVM that the division may leave a loop.
+  // LLVM hoists a division out of a loop only if it sees that the divisor is not zero.
   Value* const size = b.CreateBinaryIntrinsic(
       Intrinsic::umax, b.CreateZExt(request.group_size(b, item[parameter::shape], d), b.getInt64Ty()),
       b.getInt64(1));
@@ -176,13 +176,25 @@ Value* emit_wavefront_size(ir_builder& b, const item_arguments& item) {
   return b.CreateSelect(item[parameter::has_wide_wavefronts], b.getInt32(64), b.getInt32(32));
 }
 
+Value* emit_ahead(ir_builder& b, const item_arguments& item, Value* value) {
+  if (const auto* const argument = dyn_cast<Argument>(value)) return item[argument->getArgNo()];
+  const auto* const instruction = dyn_cast<Instruction>(value);
+  if (instruction == nullptr) return value;
+  Instruction* const copy = instruction->clone();
+  copy->dropPoisonGeneratingAnnotations();
+  copy->dropUBImplyingAttrsAndMetadata();
+  for (Use& operand : copy->operands()) operand.set(emit_ahead(b, item, operand));
+  b.Insert(copy);
+  return !copy->mayReadOrWriteMemory() && canCreatePoison(cast<Operator>(copy)) ? b.CreateFreeze(copy) : copy;
+}
+
 bool is_constant_load(const Value* value) {
   const auto* const load = dyn_cast<LoadInst>(value);
   if (load == nullptr || !load->isSimple()) return false;
   const Value* const object = load->getPointerOperand()->stripInBoundsConstantOffsets();
   if (const auto* const argument = dyn_cast<Argument>(object))
     return argument->hasNoAliasAttr() && argument->onlyReadsMemory();
-  return isa<GlobalVariable>(object) && role_of(object) == variable_role::input;
+  return isa<GlobalVariable>(object) && role_of(object) == variable_role::from_scheduler;
 }
 
 }  // namespace hc::compiler

@@ -59,6 +59,10 @@ Value* emit_position(ir_builder& b, const kernel_request& request, const item_ar
 
 Value* emit_wavefront_size(ir_builder& b, const item_arguments& item);
 
+/// Computes a value of an item function where `b` is, from `item` in place of that function's parameters. The
+/// instructions on the way have no effects, and may run though no item runs them.
+Value* emit_ahead(ir_builder& b, const item_arguments& item, Value* value);
+
 /// Whether it reads memory that stays the same while a region runs, and that can be read at any time.
 bool is_constant_load(const Value* value);
 

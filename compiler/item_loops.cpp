@@ -36,7 +36,7 @@ item_loops::item_loops(toolkit& tools, const kernel_request& request, const regi
     most_columns_ = most_columns_ != 0 ? std::min(most_columns_, *end) : *end;
   if (!runs_once_ && policy != vector_policy::never && !guards_.selects_one_item())
     vectorise_if_worthwhile(tools, policy);
-  for (Function* const version : {&guarded_, unguarded_, guards_.outputs_alone()})
+  for (Function* const version : {&guarded_, unguarded_, guards_.bookkeeping_alone()})
     forget_parameter_aliasing(version);
 }
 
@@ -46,13 +46,15 @@ void item_loops::vectorise_if_worthwhile(toolkit& tools, vector_policy policy) {
   unsigned lanes = std::max(target.register_bits / std::max(element_bits, 32U), least_lanes);
   if (most_columns_ != 0)
     lanes = std::min(lanes, target.has_masks ? std::bit_ceil(most_columns_) : std::bit_floor(most_columns_));
-  if (target.register_bits == 0 || lanes < least_lanes) return;
+  if (target.register_bits == 0 || lanes < least_lanes || is_irreducible(guarded_) ||
+      is_irreducible(*unguarded_))
+    return;
 
   const lockstep_region whole(tools, *unguarded_, lanes);
   if (!whole.is_possible()) return;
   const access_groups groups = find_access_groups(tools, whole);
   const vector_cost cost = estimate_cost(whole, groups, target);
-  if (cost.in_vectors > 0.8 * cost.one_by_one) return;
+  if (cost.in_vectors >= 0.8 * cost.one_by_one) return;
   if (policy == vector_policy::if_regular) {
     // LLVM fills a vector with narrow elements, and these vectors would be partly empty.
     const bool is_narrow = element_bits < 32 && whole.shapes().loops().empty();
@@ -80,7 +82,8 @@ void item_loops::emit(ir_builder& b, const item_block& items) const {
       emit_row(b, row);
     });
   });
-  if (guards_.outputs_alone() != nullptr) emit_call(b, *guards_.outputs_alone(), any_item, b.getInt32(0));
+  if (guards_.bookkeeping_alone() != nullptr)
+    emit_call(b, *guards_.bookkeeping_alone(), any_item, b.getInt32(0));
 }
 
 void item_loops::emit_row(ir_builder& b, const item_block& row) const {

@@ -6,6 +6,8 @@
 namespace hc::compiler {
 
 inline constexpr const char* request_function = "hc_needs_compiler_plugin_1";
+inline constexpr const char* refuse_position_function = "hc_refuse_group_position_1";
+inline constexpr const char* item_storage_function = "hc_item_storage_1";
 
 /// `largest_group_size`.
 inline constexpr unsigned most_items = 1024;

@@ -10,7 +10,9 @@ Value* divide_as_doubles(ir_builder& b, unsigned opcode, Value* dividend, Value*
   const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   Type* const doubles = dividend->getType()->getWithNewType(b.getDoubleTy());
   const Instruction::CastOps to_double = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
-  Value* const left = b.CreateCast(to_double, dividend, doubles);
+  Value* const whole = b.CreateCast(to_double, dividend, doubles);
+  // The half keeps the quotient away from an integer, so -ffast-math may multiply by a reciprocal instead.
+  Value* const left = b.CreateFAdd(whole, b.CreateCopySign(ConstantFP::get(doubles, 0.5), whole));
   Value* const exact = b.CreateFDiv(left, b.CreateCast(to_double, divisor, doubles));
   Value* const quotient =
       b.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, exact, dividend->getType());
@@ -62,7 +64,7 @@ Value* lane_values::vector(Value* original) {
   if (shape.is_uniform()) return b_.CreateVectorSplat(lanes(), scalar(original));
   if (auto* const instruction = dyn_cast<Instruction>(original)) {
     if (defined_.contains(instruction)) return defined(*instruction);
-    if (shape.condition != doubt::none) return widen(*this, *instruction);
+    if (shape.condition != linear_if::always) return widen(*this, *instruction);
   }
   Value* const first = first_lane().value_of(original);
   if (first->getType()->isPointerTy())

@@ -90,6 +90,7 @@ treatment lockstep_region::treatment_of(const Instruction& instruction) const {
 }
 
 bool lockstep_region::is_possible() const {
+  if (shapes_.is_failing(&function_.getEntryBlock())) return false;
   std::uint64_t local_bytes = 0;
   for (const Instruction& instruction : instructions(function_)) {
     Type* const type = instruction.getType();

@@ -41,7 +41,7 @@ class runtime_lowering {
       : request_(request),
         item_(arguments_of(function)),
         b_(function.getContext()),
-        unused_context_(tools.new_variable(b_.getPtrTy(), variable_role::output, "unused_context")) {}
+        unused_context_(tools.new_variable(b_.getPtrTy(), variable_role::for_scheduler, "unused_context")) {}
 
   void lower(CallBase& call) {
     b_.SetInsertPoint(&call);
@@ -59,7 +59,7 @@ class runtime_lowering {
       case runtime_call::require_whole_groups: return skip_if(call, are_groups_whole(call));
       case runtime_call::require_group_position:
         call.setCalledFunction(
-            call.getModule()->getOrInsertFunction("hc_refuse_group_position_1", call.getFunctionType()));
+            call.getModule()->getOrInsertFunction(refuse_position_function, call.getFunctionType()));
         return skip_if(call, is_in_group(call.getArgOperand(1)));
     }
   }

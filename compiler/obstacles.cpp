@@ -22,7 +22,8 @@ bool may_wait_unseen(const CallBase& call, const TargetLibraryInfo& library) {
   LibFunc known = {};
   const StringRef name = callee->getName();
   return !callee->isIntrinsic() && !library.getLibFunc(*callee, known) && !name.starts_with("_ZN2hc") &&
-         !name.starts_with("__cxa_") && !call.doesNotReturn();
+         !name.starts_with("__cxa_") && !name.starts_with("__ubsan_") && !is_leaf_call(call) &&
+         !call.doesNotReturn();
 }
 
 std::optional<obstacle> find_hidden_wait(const flat_kernel& kernel, const TargetLibraryInfo& library) {
@@ -86,8 +87,24 @@ std::optional<obstacle> find_exception_across_wait(Function& function) {
 bool changes_floating_point_mode(const CallBase& call) {
   const StringRef name = call.getCalledOperand()->getName();
   return name.starts_with("feset") || name == "feupdateenv" || name == "feholdexcept" ||
-         name.ends_with("ableexcept") || name.starts_with("llvm.set.") || name == "llvm.x86.sse.ldmxcsr" ||
-         call.isStrictFP();
+         name.ends_with("ableexcept") || name.starts_with("llvm.set.") || name == "llvm.x86.sse.ldmxcsr";
+}
+
+/// A compare-and-exchange that is repeated with the value that it found, until it succeeds. It waits for
+/// nobody.
+bool is_retried_update(const Instruction& instruction) {
+  using namespace PatternMatch;
+  const auto* const update = dyn_cast<AtomicCmpXchgInst>(&instruction);
+  if (update == nullptr) return false;
+  const BasicBlock* const block = update->getParent();
+  const auto* const expected = dyn_cast<PHINode>(update->getCompareOperand());
+  const auto* const end = dyn_cast<BranchInst>(block->getTerminator());
+  if (expected == nullptr || expected->getParent() != block || end == nullptr || end->isUnconditional())
+    return false;
+  BasicBlock* const again = end->getSuccessor(1);
+  return (again == block || (again->size() == 1 && again->getSingleSuccessor() == block)) &&
+         match(end->getCondition(), m_ExtractValue<1>(m_Specific(update))) &&
+         match(expected->getIncomingValueForBlock(again), m_ExtractValue<0>(m_Specific(update)));
 }
 
 const char* why_unsupported(const Instruction& instruction) {
@@ -99,6 +116,7 @@ const char* why_unsupported(const Instruction& instruction) {
   if (call == nullptr) return nullptr;
   if (call->hasFnAttr(Attribute::ReturnsTwice)) return "it calls setjmp";
   if (call->getIntrinsicID() == Intrinsic::frameaddress) return "it asks for the address of its stack frame";
+  if (call->isStrictFP()) return "it is compiled with -frounding-math or FENV_ACCESS";
   if (leads_to(*call, changes_floating_point_mode)) return "an item may change its floating-point mode";
   return nullptr;
 }
@@ -125,13 +143,20 @@ bool has_opaque_calls(toolkit& tools, Function& function) {
   });
 }
 
+bool may_throw(Function& function) {
+  return any_of(all<CallBase>(function), [](const CallBase* call) {
+    return can_throw(*call) && runtime_call_of(*call) == runtime_call::none &&
+           call->getCalledOperand()->getName() != refuse_position_function;
+  });
+}
+
 bool may_spin(Function& function) {
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   SetVector<const Instruction*> observed;
   for (const Instruction& each : instructions(function)) {
-    if ((each.isAtomic() || each.isVolatile()) && loops.getLoopFor(each.getParent()) != nullptr)
-      observed.insert(&each);
+    const unsigned enclosing_loops = loops.getLoopDepth(each.getParent()) - (is_retried_update(each) ? 1 : 0);
+    if ((each.isAtomic() || each.isVolatile()) && enclosing_loops != 0) observed.insert(&each);
   }
   for (std::size_t next = 0; next < observed.size(); ++next) {
     for (const User* const user : observed[next]->users()) {

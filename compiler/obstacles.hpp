@@ -21,6 +21,10 @@ bool has_opaque_calls(toolkit& tools, Function& function);
 /// `thread_local` variable or a `scatter_view`. Each item must then run its part of a region alone.
 bool may_use_thread_state(toolkit& tools, Function& function);
 
+/// Whether an item can throw, other than when hc refuses its call of a group's function. An item that the
+/// plugin had stopped in between would then not be unwound.
+bool may_throw(Function& function);
+
 /// Whether a loop may wait for another item, as that of a lock does. No item may then be held up between two
 /// of its kernel's own sync points.
 bool may_spin(Function& function);

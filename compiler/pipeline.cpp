@@ -9,6 +9,7 @@
 #include "obstacles.hpp"
 #include "private_memory.hpp"
 #include "recompute.hpp"
+#include "source_marks.hpp"
 #include "strided_loops.hpp"
 #include "uniform_branches.hpp"
 #include "variables.hpp"
@@ -24,13 +25,13 @@ bool may_vectorise(const Function& kernel) {
   return none_of(against, [&](Attribute::AttrKind each) { return kernel.hasFnAttribute(each); });
 }
 
+/// With `may_interleave`, an item may be stopped between two of the kernel's own sync points.
 split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Function& item,
                             bool may_interleave) {
-  share_closure_copies(tools, item);
   const exchange_map exchanges = lower_exchanges(tools, request, item);
   split_inductions(tools, item);
   if (may_interleave && !sync_calls_of(item).empty()) {
-    // A row that fits one vector has no neighbours to run first.
+    // In a tile that is only a vector wide, one vector already reads all that is contiguous.
     if (request.tile_width == 0 || request.tile_width > 16) interchange_strided_loops(tools, item);
     hoist_uniform_branches(tools, item);
   }
@@ -39,7 +40,7 @@ split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Funct
   return split_regions(tools, request, item, exchanges);
 }
 
-/// Gives null if a kernel without waits would gain nothing over its fallback.
+/// Gives null if the kernel is better off with its fallback.
 Function* compile_as_loops(toolkit& tools, const kernel_request& request, const flat_kernel& flat,
                            bool has_waits, const remarks& report) {
   const traversal order = has_waits || (request.has_groups && flat.uses_group_columns())
@@ -47,13 +48,20 @@ Function* compile_as_loops(toolkit& tools, const kernel_request& request, const 
                               : traversal::by_rows;
   Function& item = make_item_function(tools, request, flat, order);
   lower_runtime_calls(tools, request, item);
-  if (is_irreducible(item)) return nullptr;
-  const bool is_closed = !has_opaque_calls(tools, item);
-  const bool shares_thread = may_use_thread_state(tools, item);
-  const vector_policy policy = shares_thread || !may_vectorise(item) ? vector_policy::never
-                               : has_waits                           ? vector_policy::if_faster
-                                                                     : vector_policy::if_regular;
-  const split_kernel kernel = split_at_syncs(tools, request, item, !shares_thread && !may_spin(item));
+  if (is_irreducible(item)) {
+    if (has_waits)
+      report.stays_on_fibers(item.front().front(), "one of its loops can be entered at two places");
+    return nullptr;
+  }
+  const bool owns_tile_static = !has_opaque_calls(tools, item);
+  const bool shares_thread_state = may_use_thread_state(tools, item);
+  const bool runs_items_alone = shares_thread_state || may_throw(item);
+  unmark_synchronised_loads(item, shares_thread_state);
+  const vector_policy policy = runs_items_alone || !may_vectorise(item) ? vector_policy::never
+                               : has_waits                              ? vector_policy::if_faster
+                                                                        : vector_policy::if_regular;
+  Function& fill_closures = share_closure_copies(tools, item);
+  const split_kernel kernel = split_at_syncs(tools, request, item, !runs_items_alone && !may_spin(item));
 
   std::vector<std::unique_ptr<item_loops>> loops;
   SmallVector<unsigned> lanes;
@@ -64,10 +72,12 @@ Function* compile_as_loops(toolkit& tools, const kernel_request& request, const 
   }
   if (!has_waits && loops.front()->lanes() == 1 && !loops.front()->is_narrowed()) return nullptr;
 
-  const bool leaves_narrow_groups = !has_waits && order == traversal::by_groups;
-  if (leaves_narrow_groups) flatten(tools, *request.fallback);
+  const bool forwards_small_groups = !has_waits && order == traversal::by_groups;
+  if (forwards_small_groups) flatten(tools, *request.fallback);
   report.runs_as_loops(*flat.function, lanes);
-  return &build_entry(tools, request, {kernel, loops, order, is_closed, leaves_narrow_groups}, flat.scope);
+  return &build_entry(tools, request,
+                      {kernel, fill_closures, loops, order, owns_tile_static, forwards_small_groups},
+                      flat.scope);
 }
 
 Function& compile_fallback(toolkit& tools, const kernel_request& request, bool has_no_fibers) {

@@ -34,27 +34,35 @@ class region_cutter {
 
   void cut(Function& item, unsigned index) {
     region& own = kernel_.regions[index];
-    ValueToValueMapTy map;
-    own.item = &tools_.copy_of(item, "region" + Twine(index), map);
-    if (index != 0)
-      own.item->getEntryBlock().getTerminator()->setSuccessor(
-          0, cast<BasicBlock>(map[group_.points()[index - 1].resume]));
-
-    DenseMap<const BasicBlock*, unsigned> next_regions;
-    for (const auto [number, point] : enumerate(group_.points())) {
-      auto* const call = cast<CallInst>(map[point.call]);
-      next_regions[call->getParent()] = number + 1;
-      ReplaceInstWithInst(call->getParent()->getTerminator(), ReturnInst::Create(item.getContext()));
-      call->eraseFromParent();
+    BasicBlock* const start =
+        index == 0 ? item.getEntryBlock().getSingleSuccessor() : group_.points()[index - 1].resume;
+    SetVector<BasicBlock*> blocks;
+    blocks.insert(&item.getEntryBlock());
+    blocks.insert(start);
+    for (std::size_t next = 1; next < blocks.size(); ++next) {
+      if (group_.point_ending(blocks[next]) == nullptr)
+        blocks.insert(succ_begin(blocks[next]), succ_end(blocks[next]));
     }
+    ValueToValueMapTy map;
+    own.item = &tools_.copy_of(item, blocks.getArrayRef(), "region" + Twine(index), map);
+    own.item->getEntryBlock().getTerminator()->setSuccessor(0, cast<BasicBlock>(map[start]));
+
     SmallVector<std::pair<Instruction*, unsigned>> exits;
-    for (BasicBlock* const block : depth_first(own.item)) {
-      if (isa<ReturnInst>(block->getTerminator()))
-        exits.emplace_back(block->getTerminator(), next_regions.lookup(block));
+    for (const BasicBlock* const original : blocks) {
+      BasicBlock& block = *cast<BasicBlock>(map[original]);
+      for (PHINode& phi : make_early_inc_range(block.phis()))
+        phi.removeIncomingValueIf(
+            [&](unsigned edge) { return phi.getIncomingBlock(edge)->getParent() == &item; });
+      const sync_point* const point = group_.point_ending(original);
+      if (point != nullptr) {
+        cast<CallInst>(map[point->call])->eraseFromParent();
+        ReplaceInstWithInst(block.getTerminator(), ReturnInst::Create(item.getContext()));
+      }
+      if (isa<ReturnInst>(block.getTerminator()))
+        exits.emplace_back(block.getTerminator(), point != nullptr ? point - group_.points().data() + 1 : 0);
     }
     record_exits(own, exits);
 
-    EliminateUnreachableBlocks(*own.item);
     tools_.run(*own.item, "sroa,instsimplify");
     drop_unchanged_saves(*own.item);
     tools_.run(*own.item, "early-cse,adce,simplifycfg");
@@ -69,7 +77,8 @@ class region_cutter {
       if (next != 0) own.successors.push_back(next);
     }
     sort(own.successors);
-    const bool is_told_apart =
+    // After `if (c) return; barrier`, the next region must know which items are left.
+    const bool needs_states =
         own.present != attendance::everyone || any_of(own.successors, [&](unsigned next) {
           return kernel_.regions[next].present != attendance::everyone;
         });
@@ -81,7 +90,7 @@ class region_cutter {
       const std::uint16_t state = next != 0 ? kernel_.regions[next].state : returned_state;
       const bool is_unchanged =
           own.present != attendance::everyone && kernel_.are_items_in_step && state == own.state;
-      if (!is_told_apart || is_last || is_unchanged) continue;
+      if (!needs_states || is_last || is_unchanged) continue;
       Value* const position = emit_position(b, request_, arguments_of(*own.item));
       b.CreateStore(b.getInt16(state), b.CreateInBoundsGEP(b.getInt16Ty(), kernel_.states, position));
       own.changes_states = true;
@@ -111,7 +120,8 @@ split_kernel split_regions(toolkit& tools, const kernel_request& request, Functi
     next.follows_barrier = point.is_barrier();
     next.slots = own_slots;
     if (exchanges.contains(point.call)) next.exchanged = exchanges.lookup(point.call);
-    next.has_waiters = &tools.new_variable(Type::getInt1Ty(context), variable_role::output, "has_waiters");
+    next.has_waiters =
+        &tools.new_variable(Type::getInt1Ty(context), variable_role::for_scheduler, "has_waiters");
     next.state = remaining_state + (point.present == attendance::some ? 2 * kernel.regions.size() : 0);
     if (point.present != attendance::everyone && kernel.states == nullptr)
       kernel.states = &tools.new_variable(ArrayType::get(Type::getInt16Ty(context), item_array_length),

@@ -5,7 +5,7 @@ namespace {
 
 bool is_in_library(const DILocation& location) {
   const StringRef file = location.getFilename();
-  return file.contains("include/hc/") || file.contains("compat/hc/") || file.contains("/include/c++/");
+  return file.contains("include/hc/") || file.contains("compat/hc/") || file.contains("/c++/");
 }
 
 /// The innermost place in the user's own files at which the instruction was inlined, if there is one.

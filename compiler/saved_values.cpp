@@ -115,8 +115,8 @@ std::vector<std::vector<uniform_slot>> save_crossing_values(toolkit& tools, cons
                                   variable_role::item_array, "values");
     for (const unsigned index : each.points.set_bits()) {
       if (each.is_uniform) {
-        slots[index].push_back({&tools.new_variable(type, variable_role::output, "saved"),
-                                &tools.new_variable(type, variable_role::input, "restored")});
+        slots[index].push_back({&tools.new_variable(type, variable_role::for_scheduler, "saved"),
+                                &tools.new_variable(type, variable_role::from_scheduler, "restored")});
         saver.through_slot(*variable, slots[index].back(), group.points()[index]);
       } else {
         saver.through_array(*variable, *array, group.points()[index]);

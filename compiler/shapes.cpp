@@ -43,7 +43,7 @@ class shape_rules {
   unsigned width() const { return layout_of(instruction_).getTypeSizeInBits(instruction_.getType()); }
   KnownBits known_bits(const Value* value) const { return computeKnownBits(value, layout_of(instruction_)); }
 
-  value_shape linear(std::int64_t stride, doubt condition, unsigned aligned_bits) const {
+  value_shape linear(std::int64_t stride, linear_if condition, unsigned aligned_bits) const {
     if (width() < 8 || !isIntN(std::min(width() - 2, most_stride_bits), stride)) return {};
     value_shape result = {true, stride, condition, std::min(aligned_bits, width())};
     const std::optional<unsigned> changing = result.changing_bits(items_);
@@ -88,11 +88,11 @@ class shape_rules {
     const KnownBits mask = known_bits(uniform);
     if (const std::optional<unsigned> bits = changing.changing_bits(items_)) {
       if (mask.countMinTrailingOnes() >= *bits)
-        return linear(changing.stride, doubt::none, changing.aligned_bits);
+        return linear(changing.stride, linear_if::always, changing.aligned_bits);
       if (mask.countMinTrailingZeros() >= *bits) return value_shape::uniform(mask.countMinTrailingZeros());
     }
     if (!isa<ConstantInt>(uniform) || !mask.One.isMask() || mask.One.ult(least_tested_period - 1)) return {};
-    const doubt added = mask.One.countr_one() >= 32 ? doubt::overflow : doubt::edge;
+    const linear_if added = mask.One.countr_one() >= 32 ? linear_if::no_wrap : linear_if::same_side;
     return linear(changing.stride, std::max(changing.condition, added), changing.aligned_bits);
   }
 
@@ -100,17 +100,18 @@ class shape_rules {
     const unsigned zeros = shape_of_(uniform).aligned_bits;
     const std::optional<unsigned> bits = changing.changing_bits(items_);
     if (!bits || zeros < *bits) return {};
-    return linear(changing.stride, doubt::none, std::min(changing.aligned_bits, zeros));
+    return linear(changing.stride, linear_if::always, std::min(changing.aligned_bits, zeros));
   }
 
   value_shape of_clamp(const value_shape& changing, const Value* /*uniform*/) const {
-    return linear(changing.stride, doubt::edge, 0);
+    return linear(changing.stride, linear_if::same_side, 0);
   }
 
   value_shape of_extension(bool is_signed) const {
     const value_shape narrow = operand(0);
     const bool is_certain = is_signed ? narrow.extends_signed : narrow.extends_unsigned;
-    return linear(narrow.stride, std::max(narrow.condition, is_certain ? doubt::none : doubt::overflow),
+    return linear(narrow.stride,
+                  std::max(narrow.condition, is_certain ? linear_if::always : linear_if::no_wrap),
                   narrow.aligned_bits);
   }
 
@@ -121,7 +122,7 @@ class shape_rules {
       if (constant != nullptr && constant->getValue().slt(least_tested_period)) return {};
       const unsigned opcode = instruction_.getOpcode();
       return linear(opcode == Instruction::URem || opcode == Instruction::SRem ? changing.stride : 0,
-                    doubt::edge, 0);
+                    linear_if::same_side, 0);
     }
     if (!instruction_.isShift()) return {};
     const bool is_left = instruction_.getOpcode() == Instruction::Shl;
@@ -133,14 +134,15 @@ class shape_rules {
     const std::int64_t factor = std::int64_t{1} << distance;
     if (is_left) return scaled(changing, factor, distance);
     if (changing.stride % factor != 0) return {};
-    return linear(changing.stride / factor,
-                  bits && *bits < width() ? doubt::none : std::max(changing.condition, doubt::overflow),
-                  changing.aligned_bits - std::min(changing.aligned_bits, distance));
+    return linear(
+        changing.stride / factor,
+        bits && *bits < width() ? linear_if::always : std::max(changing.condition, linear_if::no_wrap),
+        changing.aligned_bits - std::min(changing.aligned_bits, distance));
   }
 
   value_shape of_address(const GetElementPtrInst& address) const {
     std::int64_t stride = operand(0).stride;
-    doubt condition = operand(0).condition;
+    linear_if condition = operand(0).condition;
     for (auto step = gep_type_begin(address); step != gep_type_end(address); ++step) {
       const value_shape index = shape_of_(step.getOperand());
       if (index.is_uniform()) continue;
@@ -169,7 +171,7 @@ class shape_rules {
 }  // namespace
 
 std::optional<unsigned> value_shape::changing_bits(unsigned items) const {
-  if (!is_linear || condition != doubt::none || items == 0 || stride < 0) return std::nullopt;
+  if (!is_linear || condition != linear_if::always || items == 0 || stride < 0) return std::nullopt;
   const auto bits = static_cast<unsigned>(std::bit_width(static_cast<std::uint64_t>(stride) * (items - 1)));
   return bits <= aligned_bits ? std::optional(bits) : std::nullopt;
 }

@@ -6,10 +6,10 @@
 namespace hc::compiler {
 
 /// What must be tested when the kernel runs, before a value may be taken as linear.
-enum class doubt {
-  none,
-  overflow,  ///< That an integer does not wrap between the items.
-  edge,      ///< That the items are on one side of a clamp, or of a multiple of a divisor.
+enum class linear_if {
+  always,
+  no_wrap,    ///< That an integer does not wrap between the items.
+  same_side,  ///< That the items are on one side of a clamp, or of a multiple of a divisor.
 };
 
 /// A linear value grows by `stride` from each item to the next along `x`, modulo its width. A pointer's
@@ -18,7 +18,7 @@ enum class doubt {
 struct value_shape {
   bool is_linear = false;
   std::int64_t stride = 0;
-  doubt condition = doubt::none;
+  linear_if condition = linear_if::always;
   unsigned aligned_bits = 0;  ///< So many low bits of the first item's value are zero.
 
   /// Its extension to more bits is linear too, with no further test.
@@ -26,11 +26,11 @@ struct value_shape {
   bool extends_unsigned = false;
 
   static value_shape uniform(unsigned aligned_bits = 0) {
-    return {true, 0, doubt::none, aligned_bits, true, true};
+    return {true, 0, linear_if::always, aligned_bits, true, true};
   }
   static value_shape varying() { return {}; }
 
-  bool is_uniform() const { return is_linear && stride == 0 && condition == doubt::none; }
+  bool is_uniform() const { return is_linear && stride == 0 && condition == linear_if::always; }
   bool is_varying() const { return !is_linear; }
 
   /// How many low bits differ among that many items, if it is certain that no others do.

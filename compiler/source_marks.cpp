@@ -1,6 +1,7 @@
 #include "source_marks.hpp"
 
 #include "callees.hpp"
+#include "sync_calls.hpp"
 
 namespace hc::compiler {
 namespace {
@@ -37,6 +38,24 @@ void mark_source(Module& module) {
     }
   }
   mark_callers_convergent(waiting);
+}
+
+void unmark_synchronised_loads(Function& item, bool shares_thread_state) {
+  SetVector<Instruction*> after_atomic;
+  for (Instruction& each : instructions(item)) {
+    if (shares_thread_state || ((each.isAtomic() || each.isVolatile()) && !each.use_empty()))
+      after_atomic.insert(&each);
+  }
+  for (std::size_t next = 0; next < after_atomic.size(); ++next) {
+    Instruction& each = *after_atomic[next];
+    each.setMetadata(LLVMContext::MD_access_group, nullptr);
+    if (is_sync(each) && kind_of(cast<CallInst>(each)) == sync_kind::barrier) continue;
+    if (!each.isTerminator()) {
+      after_atomic.insert(each.getNextNode());
+      continue;
+    }
+    for (BasicBlock* const block : successors(&each)) after_atomic.insert(&block->front());
+  }
 }
 
 void forget_convergence(Module& module) {

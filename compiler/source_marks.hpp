@@ -10,12 +10,17 @@ namespace hc::compiler {
 /// Every call that may lead to a wait becomes `convergent`. The optimiser then makes no copy of it that only
 /// some items would reach.
 ///
-/// Every load gets an access group, which LLVM drops when it moves a load out of a condition.
+/// Every load gets an access group. No loop names that group, so it is only a mark, which LLVM keeps when it
+/// merges loads and drops when it moves one out of a condition.
 void mark_source(Module& module);
 
 /// Whether the source makes this load wherever the code does. Only then is a write to its address by another
 /// item a data race, which a valid kernel does not have.
 inline bool is_as_in_source(const LoadInst& load) { return load.hasMetadata(LLVMContext::MD_access_group); }
+
+/// Takes the mark from the loads that another item's write may precede without a race, as it may under a
+/// lock. With `shares_thread_state` that is all of them.
+void unmark_synchronised_loads(Function& item, bool shares_thread_state);
 
 /// `convergent` means nothing to a CPU, and would only hinder later passes.
 void forget_convergence(Module& module);

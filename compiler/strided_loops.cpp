@@ -72,7 +72,7 @@ void interchange_strided_loops(toolkit& tools, Function& item) {
   const group_analysis group(tools, item);
   if (!group.are_items_in_step()) return;
   const divergence across_lanes(item, item_span::vector(typical_lanes));
-  tools.run(item, FunctionPassManager());
+  tools.forget_analyses(item);
   ScalarEvolution& evolution = tools.result_of<ScalarEvolutionAnalysis>(item);
 
   SetVector<BasicBlock*> headers;

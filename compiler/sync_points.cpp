@@ -47,6 +47,8 @@ attendance group_analysis::attendance_at(const BasicBlock* block) const {
 
 /// The scheduler releases the earliest point with only some items first. That keeps to lockstep unless the
 /// items that pass the point by can go round its loop, and stop at such a point in the next round.
+/// They do in `for (k...) if (wave.id() == k) shuffle();`, where wavefronts wait with different values of
+/// `k`.
 bool group_analysis::can_be_lapped(const sync_point& point) const {
   const BasicBlock* const own = point.call->getParent();
   SetVector<std::pair<const BasicBlock*, unsigned>> reached;

@@ -46,7 +46,7 @@ void toolkit::run(Function& function, StringRef pipeline) {
 }
 
 void toolkit::run(Function& function, FunctionPassManager pipeline) {
-  analyses_.invalidate(function, PreservedAnalyses::none());
+  forget_analyses(function);
   pipeline.run(function, analyses_);
 }
 
@@ -64,8 +64,13 @@ Function& toolkit::new_function(const Function& model, FunctionType* type, const
   return *function;
 }
 
-/// Unlike LLVM's `CloneFunction`, this leaves the source locations in the scope that they have.
 Function& toolkit::copy_of(Function& original, const Twine& name, ValueToValueMapTy& map) {
+  return copy_of(original, to_vector(make_pointer_range(original)), name, map);
+}
+
+/// Unlike LLVM's `CloneFunction`, this leaves the source locations in the scope that they have.
+Function& toolkit::copy_of(Function& original, ArrayRef<BasicBlock*> blocks, const Twine& name,
+                           ValueToValueMapTy& map) {
   Function& copy = new_function(original, original.getFunctionType(), name);
   copy.setAttributes(original.getAttributes());
   if (original.hasPersonalityFn()) copy.setPersonalityFn(original.getPersonalityFn());
@@ -73,12 +78,12 @@ Function& toolkit::copy_of(Function& original, const Twine& name, ValueToValueMa
     to.setName(from.getName());
     map[&from] = &to;
   }
-  SmallVector<BasicBlock*> blocks;
-  for (const BasicBlock& block : original) {
-    blocks.push_back(CloneBasicBlock(&block, map, "", &copy));
-    map[&block] = blocks.back();
+  SmallVector<BasicBlock*> copies;
+  for (const BasicBlock* const block : blocks) {
+    copies.push_back(CloneBasicBlock(block, map, "", &copy));
+    map[block] = copies.back();
   }
-  remapInstructionsInBlocks(blocks, map);
+  remapInstructionsInBlocks(copies, map);
   return copy;
 }
 

@@ -9,11 +9,11 @@ namespace hc::compiler {
 /// The regions of a kernel are separate functions until they are inlined into its entry, so what they share
 /// is a global variable for that long. `place_variables` then makes each a local of the entry.
 enum class variable_role {
-  none,          ///< Not one of the plugin's variables.
-  input,         ///< Set before a region runs, and constant during it.
-  output,        ///< Every item that stores to it stores the same value.
-  closure_copy,  ///< Every item fills it with the same bytes before it reads them.
-  item_array,    ///< Has an element for each item of the group.
+  none,            ///< Not one of the plugin's variables.
+  from_scheduler,  ///< Set before a region runs, and constant during it.
+  for_scheduler,   ///< A flag or a uniform value. Every item that stores to it stores the same.
+  closure_copy,    ///< A copy of the kernel, which is filled before any item runs.
+  item_array,      ///< Has an element for each item of the group.
 };
 
 variable_role role_of(const Value* pointer);
@@ -34,6 +34,9 @@ class toolkit {
   /// Runs what -O3 runs on a function after inlining.
   void simplify(Function& function);
 
+  /// Call it after a change to the function, before `result_of`.
+  void forget_analyses(Function& function) { analyses_.invalidate(function, PreservedAnalyses::none()); }
+
   /// Valid until the next call of `run` or `simplify`.
   template <class Analysis>
   typename Analysis::Result& result_of(Function& function) {
@@ -45,6 +48,11 @@ class toolkit {
 
   /// `map` receives the copy of each argument, block and instruction.
   Function& copy_of(Function& original, const Twine& name, ValueToValueMapTy& map);
+
+  /// The same with only those blocks, the first of which is the entry. The caller must remove what still
+  /// refers to the others.
+  Function& copy_of(Function& original, ArrayRef<BasicBlock*> blocks, const Twine& name,
+                    ValueToValueMapTy& map);
 
   GlobalVariable& new_variable(Type* type, variable_role role, const Twine& name);
   ArrayRef<GlobalVariable*> variables() const { return variables_; }

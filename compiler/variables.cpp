@@ -1,6 +1,7 @@
 #include "variables.hpp"
 
 #include "callees.hpp"
+#include "kernel_request.hpp"
 
 #include <llvm/IR/ReplaceConstant.h>
 
@@ -44,7 +45,7 @@ void replace_in(Function& function, GlobalVariable& variable, Value* address) {
 CallInst* emit_storage_request(ir_builder& b) {
   Module& module = *b.GetInsertBlock()->getModule();
   CallInst* const storage = b.CreateCall(
-      module.getOrInsertFunction("hc_item_storage_1", b.getPtrTy(), b.getInt64Ty()), b.getInt64(0));
+      module.getOrInsertFunction(item_storage_function, b.getPtrTy(), b.getInt64Ty()), b.getInt64(0));
   storage->addRetAttr(Attribute::NoAlias);
   storage->addRetAttr(Attribute::getWithAlignment(b.getContext(), Align(4096)));
   return storage;

@@ -99,7 +99,7 @@ unsigned usual_element_bits(Function& region) {
   std::array<int, 4> counts = {};
   for (const Instruction& access : instructions(region)) {
     if (!isa<LoadInst, StoreInst>(access) || is_constant_load(&access) ||
-        role_of(getLoadStorePointerOperand(&access)) == variable_role::output)
+        role_of(getLoadStorePointerOperand(&access)) == variable_role::for_scheduler)
       continue;
     const std::uint64_t bytes = layout_of(access).getTypeAllocSize(access.getAccessType());
     ++counts[std::min(Log2_64(std::max<std::uint64_t>(bytes, 1)), 3U)];

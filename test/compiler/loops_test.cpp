@@ -132,6 +132,51 @@ TEST(loops, run_items_that_use_a_thread_local_variable_one_at_a_time) {
   expect_each(seen, [](int i) { return i; });
 }
 
+TEST(loops, give_each_item_what_it_read_under_a_lock_or_from_its_thread) {
+  std::atomic<bool> is_taken = false;
+  int count = 0;
+  std::vector<int> seen(256);
+  const auto tiles = hc::extent<1>(256).tile<256>();
+  run_as_loops(tiles, [out = seen.data(), next = &count, lock = &is_taken](hc::tiled_index<1> t) {
+    while (lock->exchange(true)) {
+    }
+    const int mine = (*next)++;
+    *lock = false;
+    t.barrier.wait();
+    out[t.global[0]] = mine;
+  });
+  expect_each(seen, [](int i) { return i; });
+  run_as_loops(tiles, [out = seen.data()](hc::tiled_index<1> t) {
+    static thread_local int next = 0;
+    const int mine = next--;
+    t.barrier.wait();
+    out[t.global[0]] = mine;
+  });
+  expect_each(seen, [](int i) { return -i; });
+}
+
+TEST(loops, resume_in_the_middle_of_a_loop_that_only_some_wavefronts_run) {
+  std::vector<int> keys(64);
+  std::iota(keys.begin(), keys.end(), 0);
+  const auto run = [&](const char* accelerator) {
+    const test::buffer<int> data(64 + 256, hc::accelerator(accelerator));
+    std::ranges::copy(keys, data.get());
+    std::fill_n(data.get() + 64, 256, 0);
+    const auto kernel = [in = data.get(), out = data.get() + 64, n = std::ssize(keys)](hc::tiled_index<1> t) {
+      const hc::wavefront wave(t);
+      unsigned state = t.local[0];
+      for (int k = wave.id(); k < n; k += 3) {
+        if ((in[k] & 1) != 0 && wave.any(state % 256 == 3)) continue;
+        state = state * 3 + in[t.local[0] % 64];
+        out[t.local[0]] ^= static_cast<int>(state);
+      }
+    };
+    hc::parallel_for_each(test::queue_on(accelerator), hc::extent<1>(256).tile<256>(), kernel).get();
+    return std::vector<int>(data.get() + 64, data.get() + 64 + 256);
+  };
+  EXPECT_EQ(run("cpu"), run("checked"));
+}
+
 TEST(loops, lose_no_addition_to_a_scatter_view) {
   const hc::accelerator_view queue = test::queue_on("cpu");
   std::vector<int> bins(4);
@@ -176,6 +221,37 @@ TEST(loops, pass_on_an_exception) {
     };
     EXPECT_ERROR(std::out_of_range, run_as_loops(hc::extent<1>(64).tile(32), kernel), "mine");
   }
+}
+
+TEST(loops, pass_on_what_every_item_throws) {
+  try {
+    hc::parallel_for_each(test::queue_on("cpu"), 256, [](int /*i*/) {
+      throw 42;
+    }).get();  // NOLINT(bugprone-std-exception-baseclass)
+    ADD_FAILURE();
+  } catch (const int thrown) {
+    EXPECT_EQ(thrown, 42);
+  }
+}
+
+TEST(loops, stop_no_item_within_a_scope_while_another_can_throw) {
+  struct counted {
+    int* alive;
+    ~counted() { --*alive; }
+  };
+  std::vector<int> values(4096);
+  std::vector<int> alive(256);
+  values[1000] = -1;
+  const auto kernel = [in = values.data(), n = std::ssize(values),
+                       counts = alive.data()](hc::tiled_index<1> t) {
+    t.barrier.wait();
+    const counted scope = {&++counts[t.local[0]]};
+    for (int i = t.local[0]; i < n; i += 256) {
+      if (in[i] < 0) throw std::out_of_range("mine");
+    }
+  };
+  EXPECT_ERROR(std::out_of_range, run_as_loops(hc::extent<1>(256).tile<256>(), kernel), "mine");
+  expect_each(alive, [](int /*i*/) { return 0; });
 }
 
 TEST(loops, refuse_what_fibers_refuse) {

@@ -62,26 +62,27 @@ inline namespace HC_DETAIL_TARGET {
 
 template <class Body, int LaunchBound>
 constexpr kernel_code describe_kernel(bool has_small_group_variant) {
-  return {
-      .body = detail::erase_kernel<Body>(),
+  return {.body = detail::erase_kernel<Body>(),
 #if HC_DETAIL_HAS_PLUGIN
-      .run_on_cpu = &plugin_entry<Body>,
-      .run_on_fiber = Body::has_groups && !whole_group_body<Body> ? &single_item<Body> : &checked_entry<Body>,
+          .run_on_cpu = &plugin_entry<Body>,
+          .run_on_fiber = Body::has_groups && has_views_to_strip<Body> && !whole_group_body<Body>
+                              ? &single_item<Body>
+                              : &checked_entry<Body>,
 #else
-      .run_on_cpu = &cpu_entry<Body>,
-      .run_on_fiber = detail::fiber_entry_of<Body>(),
+          .run_on_cpu = &cpu_entry<Body>,
+          .run_on_fiber = detail::fiber_entry_of<Body>(),
 #endif
-      .run_checked = &checked_entry<Body>,
-      .has_groups = Body::has_groups,
-      .has_small_group_variant = has_small_group_variant,
-      .has_lower_bounds = body_with_lower_bounds<Body>,
-      .has_unaliased_variant = false,
-      .launch_bound = LaunchBound,
-      .gpu_handle = &gpu_handle<Body, LaunchBound>,
-      .argument_count = Body::argument_count,
-      .has_plugin_entry = HC_DETAIL_HAS_PLUGIN != 0,
-      .pointer_argument = &Body::pointer_argument,
-      .extents = &Body::extents};
+          .run_checked = &checked_entry<Body>,
+          .has_groups = Body::has_groups,
+          .has_small_group_variant = has_small_group_variant,
+          .has_lower_bounds = body_with_lower_bounds<Body>,
+          .has_unaliased_variant = false,
+          .launch_bound = LaunchBound,
+          .gpu_handle = &gpu_handle<Body, LaunchBound>,
+          .argument_count = Body::argument_count,
+          .has_plugin_entry = HC_DETAIL_HAS_PLUGIN != 0,
+          .pointer_argument = &Body::pointer_argument,
+          .extents = &Body::extents};
 }
 
 template <class Body, int LaunchBound>

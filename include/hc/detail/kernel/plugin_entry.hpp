@@ -59,7 +59,8 @@ template <class Body>
   requires(Body::tile_width > 0)
 inline constexpr int tile_width_of<Body> = Body::tile_width;
 
-/// As `cpu_entry`, and a null `stored` asks whether the kernel runs without fibers.
+/// As `cpu_entry`: an empty box asks whether a box may hold many groups, which with loops it may. `hc::query`
+/// passes a null `stored` too, to ask whether the kernel runs without fibers.
 template <class Body>
 bool plugin_entry(const void* stored, const launch_shape& shape, const item_box& box) {
   if constexpr (whole_group_body<Body>) {
@@ -67,7 +68,7 @@ bool plugin_entry(const void* stored, const launch_shape& shape, const item_box&
   } else {
     constexpr int width = tile_width_of<Body>;
     if (width != 0 && stored != nullptr && shape.group[0] != width)
-      return detail::run_with_other_tiles({&single_item<Body>, stored}, shape, box);
+      return detail::run_with_other_tiles({&checked_entry<Body>, stored}, shape, box);
     return hc_needs_compiler_plugin_1(
         stored, shape, box, &single_item<Body>, &cpu_entry<Body>, Body::guarded_dimensions, width,
         (Body::has_groups ? with_groups : 0) | (Body::has_wide_rows ? with_wide_rows : 0) |
