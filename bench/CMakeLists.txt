@@ -16,6 +16,12 @@ endif()
 # Otherwise a short loop that happens to straddle a cache line, on either side, decides the ratio.
 add_compile_options(-falign-loops=64)
 
+add_subdirectory(barriers)
+# The others compare hc with a peer under one compiler, which is the project's.
+if(NOT HC_CPU_COMPILER STREQUAL "none")
+  set(HC_CPU_COMPILER "")
+endif()
+
 # A program of its own, because it turns the delays of `checked` off.
 add_executable(hc_bench_deep_copy)
 hc_kernel_sources(hc_bench_deep_copy deep_copy.cpp)
@@ -45,7 +51,6 @@ if(TARGET hc::c)
   target_link_libraries(hc_bench_c PRIVATE benchmark::benchmark_main)
 endif()
 
-add_subdirectory(barriers)
 add_subdirectory(conjugate_gradient)
 add_subdirectory(module)
 add_subdirectory(particles)

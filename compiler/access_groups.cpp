@@ -51,7 +51,7 @@ access_groups find_access_groups(toolkit& tools, const lockstep_region& region) 
     for (Instruction& access : block) {
       if (!access.mayReadOrWriteMemory() && !access.mayHaveSideEffects()) continue;
       const bool is_plain = region.treatment_of(access) == treatment::access;
-      const auto joined = find_if(open, [&](const auto& each) {
+      const auto* const joined = find_if(open, [&](const auto& each) {
         return is_plain && each->place()->getOpcode() == access.getOpcode() &&
                try_to_join(*each, access, region.shapes(), evolution);
       });

@@ -30,7 +30,7 @@ void emit_return_if(ir_builder& b, Value* condition, function_ref<Value*()> resu
 }
 
 Value* emit_fallback_call(ir_builder& b, const kernel_request& request) {
-  Function& entry = *b.GetInsertBlock()->getParent();
+  const Function& entry = *b.GetInsertBlock()->getParent();
   CallInst* const call =
       b.CreateCall(request.fallback, {entry.getArg(0), entry.getArg(1), entry.getArg(box_parameter)});
   if (DISubprogram* const scope = entry.getSubprogram())
@@ -42,7 +42,7 @@ class box_loops {
  public:
   box_loops(ir_builder& b, const kernel_request& request, const entry_plan& plan)
       : b_(b), request_(request), plan_(plan) {
-    Function& entry = *b.GetInsertBlock()->getParent();
+    const Function& entry = *b.GetInsertBlock()->getParent();
     items_.item[parameter::stored] = entry.getArg(parameter::stored);
     items_.item[parameter::shape] = entry.getArg(parameter::shape);
     for (unsigned d = 0; d < 3; ++d) {
@@ -75,7 +75,14 @@ class box_loops {
     for (const Argument& unused : drop_begin(plan_.fill_closures.args(), 2))
       arguments.push_back(Constant::getNullValue(unused.getType()));
     b_.CreateCall(&plan_.fill_closures, arguments);
-    emit_dimension(2);
+    const bool may_be_face = plan_.order == traversal::by_rows && request_.rank > 1 && plan_.has_vectors();
+    const auto emit_nest = [&](bool is_one_column) {
+      items_.is_one_column = is_one_column;
+      emit_dimension(2);
+    };
+    emit_if(
+        b_, may_be_face ? b_.CreateICmpEQ(b_.CreateSub(last_[0], first_[0]), b_.getInt64(1)) : b_.getFalse(),
+        [&] { emit_nest(true); }, [&] { emit_nest(false); });
     b_.CreateRet(b_.getTrue());
     return *start;
   }

@@ -87,6 +87,7 @@ void item_loops::emit(ir_builder& b, const item_block& items) const {
 }
 
 void item_loops::emit_row(ir_builder& b, const item_block& row) const {
+  if (row.is_one_column) return emit_call(b, guarded_, row.item, row.first_x);
   const item_range range = guards_.emit_range(b, row.item, row.first_x, row.last_x);
   emit_if(b, guards_.empty() ? b.getTrue() : b.CreateICmpSLT(range.first, range.last), [&] {
     if (lanes_ != 1 && row.is_cut && masked_vector_ == nullptr)

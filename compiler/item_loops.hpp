@@ -26,6 +26,9 @@ struct item_block {
   /// only the version for part of a vector.
   bool is_cut = false;
 
+  /// Each row has one item, as on the face of a cube. A vector would only be slower.
+  bool is_one_column = false;
+
   /// Unless `states` is null, only the items that have `state` there.
   GlobalVariable* states = nullptr;
   std::uint16_t state = 0;

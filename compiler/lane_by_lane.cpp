@@ -22,17 +22,25 @@ void emit_lane_loop(lane_values& values, function_ref<void(Value*)> body) {
   b.SetInsertPoint(after);
 }
 
-}  // namespace
-
-void emit_lane_by_lane(lane_values& values, ArrayRef<Instruction*> run) {
-  ir_builder& b = values.builder();
+/// A vector for each operand that differs among the lanes, and a scalar for the others.
+DenseMap<Value*, Value*> inputs_of(lane_values& values, ArrayRef<Instruction*> run) {
   DenseMap<Value*, Value*> inputs;
-  MapVector<Instruction*, AllocaInst*> outputs;
   for (Instruction* const instruction : run) {
     for (Value* const operand : instruction->operand_values()) {
       if (!is_contained(run, operand) && !inputs.contains(operand))
         inputs[operand] = values.scalar_or_vector(operand);
     }
+  }
+  return inputs;
+}
+
+}  // namespace
+
+void emit_lane_by_lane(lane_values& values, ArrayRef<Instruction*> run) {
+  ir_builder& b = values.builder();
+  const DenseMap<Value*, Value*> inputs = inputs_of(values, run);
+  MapVector<Instruction*, AllocaInst*> outputs;
+  for (Instruction* const instruction : run) {
     if (all_of(instruction->users(), [&](const User* user) { return is_contained(run, user); })) continue;
     outputs[instruction] = new_local(b, values.vector_type(instruction->getType()));
     b.CreateStore(PoisonValue::get(values.vector_type(instruction->getType())), outputs[instruction]);
@@ -43,11 +51,10 @@ void emit_lane_by_lane(lane_values& values, ArrayRef<Instruction*> run) {
       Instruction* const copy = instruction->clone();
       copy->dropUnknownNonDebugMetadata({LLVMContext::MD_tbaa});
       for (Use& operand : copy->operands()) {
-        Value*& known = own[operand];
-        if (known == nullptr)
-          known = values.shapes().is_uniform(operand) ? inputs[operand]
-                                                      : b.CreateExtractElement(inputs[operand], lane);
-        operand.set(known);
+        Value* const input = inputs.lookup(operand);
+        operand.set(input == nullptr                      ? own.lookup(operand)
+                    : values.shapes().is_uniform(operand) ? input
+                                                          : b.CreateExtractElement(input, lane));
       }
       own[instruction] = b.Insert(copy);
       if (AllocaInst* const output = outputs.lookup(instruction))

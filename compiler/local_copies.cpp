@@ -17,7 +17,8 @@ std::uint64_t element_bytes(const AllocaInst& local, const local_uses& uses) {
   if (uses.escapes || padded_bytes(local) > most_interleaved_bytes ||
       !all_of(drop_begin(uses.pointers), is_address))
     return 0;
-  const auto first = find_if(uses.accesses, [](const Instruction* each) { return !isa<MemIntrinsic>(each); });
+  const auto* const first =
+      find_if(uses.accesses, [](const Instruction* each) { return !isa<MemIntrinsic>(each); });
   if (first == uses.accesses.end()) return 0;
   const auto size_of = [&](Instruction* each) {
     return layout_of(local).getTypeStoreSize(getLoadStoreType(each)).getFixedValue();

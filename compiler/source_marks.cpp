@@ -19,8 +19,8 @@ void mark_callers_convergent(SetVector<Function*>& waiting) {
 
 void mark_source(Module& module) {
   SetVector<Function*> waiting;
-  for (Function& function : module) {
-    if (waits(runtime_call_of(&function))) waiting.insert(&function);
+  for (Function* const function : make_pointer_range(module)) {
+    if (waits(runtime_call_of(function))) waiting.insert(function);
   }
   if (waiting.empty()) return;
 
@@ -42,9 +42,9 @@ void mark_source(Module& module) {
 
 void unmark_synchronised_loads(Function& item, bool shares_thread_state) {
   SetVector<Instruction*> after_atomic;
-  for (Instruction& each : instructions(item)) {
-    if (shares_thread_state || ((each.isAtomic() || each.isVolatile()) && !each.use_empty()))
-      after_atomic.insert(&each);
+  for (Instruction* const each : all<Instruction>(item)) {
+    if (shares_thread_state || ((each->isAtomic() || each->isVolatile()) && !each->use_empty()))
+      after_atomic.insert(each);
   }
   for (std::size_t next = 0; next < after_atomic.size(); ++next) {
     Instruction& each = *after_atomic[next];

@@ -182,7 +182,7 @@ TEST(loops, lose_no_addition_to_a_scatter_view) {
   std::vector<int> bins(4);
   {
     const hc::array_view<int> target(4, bins);
-    hc::scatter_view sums(queue, target);
+    const hc::scatter_view sums(queue, target);
     run_as_loops(hc::extent<1>(4096).tile<256>(), [=](hc::tiled_index<1> t) {
       t.barrier.wait();
       sums.access()[t.global[0] % 4] += 1;
@@ -275,7 +275,7 @@ TEST(loops, refuse_what_fibers_refuse) {
 TEST(loops, leave_to_fibers_a_kernel_whose_items_must_be_unwound) {
   const auto owned = std::make_shared<int>();
   const auto kernel = [&](hc::tiled_index<1> t) {
-    const std::shared_ptr<int> held = owned;
+    const std::shared_ptr<int> held(owned, owned.get());
     t.barrier.wait();
     if (t.local[0] == 5) throw std::out_of_range("mine");
     t.barrier.wait();
