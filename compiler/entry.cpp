@@ -8,7 +8,8 @@ namespace hc::compiler {
 namespace {
 
 constexpr unsigned box_parameter = 2;
-constexpr unsigned least_columns_for_group_loops = 8;
+constexpr unsigned least_columns_of_group = 8;
+constexpr unsigned least_columns_of_run = 16;
 
 Function& new_entry(toolkit& tools, const kernel_request& request, const Function& model,
                     const char* suffix) {
@@ -58,8 +59,12 @@ class box_loops {
   /// Returns the first instruction that runs only for a box with items.
   Instruction& emit() {
     emit_return_if(b_, b_.CreateICmpSLE(last_[0], first_[0]), [&] { return b_.getTrue(); });
-    if (plan_.forwards_small_groups) {
-      emit_return_if(b_, b_.CreateICmpULT(group_size(0), b_.getInt64(least_columns_for_group_loops)),
+    if (plan_.forwards_short_rows) {
+      const bool is_by_groups = plan_.order == traversal::by_groups;
+      Value* const columns = is_by_groups ? group_size(0) : b_.CreateSub(last_[0], first_[0]);
+      emit_return_if(b_,
+                     b_.CreateICmpULT(
+                         columns, b_.getInt64(is_by_groups ? least_columns_of_group : least_columns_of_run)),
                      [&] { return emit_fallback_call(b_, request_); });
     }
     items_.item[parameter::has_wide_wavefronts] =
@@ -102,10 +107,9 @@ class box_loops {
     return b_.CreateCall(b_.GetInsertBlock()->getModule()->getOrInsertFunction(function, type));
   }
 
-  /// A traversal by rows has groups of `row_segment` by 1 by 1 items.
   Value* span_of_group(unsigned d) {
     if (plan_.order == traversal::by_groups) return group_size(d);
-    return b_.getInt64(d != 0 ? 1 : request_.has_wide_rows ? row_segment : std::uint64_t{1} << 31);
+    return b_.getInt64(d != 0 ? 1 : run_length(request_, plan_.order));
   }
 
   void emit_dimension(unsigned d) {
@@ -136,7 +140,7 @@ class box_loops {
     const auto emit = [&](const item_block& items) {
       emit_group(b_, request_, plan_.kernel, plan_.loops, items);
     };
-    if (plan_.order == traversal::by_rows || request_.tile_width == 0 || !plan_.has_vectors())
+    if (plan_.order != traversal::by_groups || request_.tile_width == 0 || !plan_.has_vectors())
       return emit(items_);
     item_block whole = items_;
     item_block cut = items_;

@@ -14,8 +14,8 @@ struct entry_plan {
   Function& fill_closures;
   ArrayRef<std::unique_ptr<item_loops>> loops;  ///< One for each region.
   traversal order;
-  bool owns_tile_static;       ///< Nothing that it calls can use those variables.
-  bool forwards_small_groups;  ///< The fallback gets groups whose rows would not fill a vector.
+  bool owns_tile_static;     ///< Nothing that it calls can use those variables.
+  bool forwards_short_rows;  ///< The fallback gets the boxes whose loops would not fill a vector.
 };
 
 /// The result is a `box_entry` that returns true, with all regions inlined and simplified.

@@ -26,11 +26,14 @@ Value* first_item::compute(Instruction& instruction) {
   if (opcode == Instruction::LShr || opcode == Instruction::AShr)
     require_no_wrap(instruction.getOperand(0), opcode == Instruction::AShr);
   if (opcode == Instruction::And) {
-    const auto* const mask =
-        cast<ConstantInt>(instruction.getOperand(isa<ConstantInt>(instruction.getOperand(1)) ? 1 : 0));
-    Type* const roomy = roomy_type(mask->getType());
-    require_below(result, shape.stride,
-                  ConstantInt::get(roomy, mask->getValue().zext(roomy->getIntegerBitWidth()) + 1));
+    // The bits above those that the mask treats alike must be the same for all items.
+    const unsigned changing = shapes_.is_uniform(instruction.getOperand(1)) ? 0 : 1;
+    Value* const linear = instruction.getOperand(changing);
+    const unsigned bits =
+        unmixed_low_bits(computeKnownBits(instruction.getOperand(1 - changing), layout_of(instruction)));
+    const APInt low = APInt::getLowBitsSet(linear->getType()->getIntegerBitWidth(), bits);
+    require_below(b_.CreateAnd(value_of(linear), low), shapes_.shape_of(linear).stride,
+                  b_.getInt(APInt::getOneBitSet(roomy_type(linear->getType())->getIntegerBitWidth(), bits)));
   }
   return result;
 }

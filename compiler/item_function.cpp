@@ -60,12 +60,16 @@ place place_by_groups(ir_builder& b, const kernel_request& request, const item_a
   return {b.CreateSExt(b.CreateNSWAdd(origin, b.CreateZExt(local, type)), b.getInt64Ty()), group, local};
 }
 
-place place_by_rows(ir_builder& b, const kernel_request& request, const item_arguments& item, unsigned d) {
+place place_by_rows(ir_builder& b, const kernel_request& request, const item_arguments& item, unsigned d,
+                    std::uint64_t run) {
   Value* global = item[parameter::group_x + d];
   if (d == 0) {
-    Value* const origin =
-        request.has_wide_rows ? b.CreateNSWMul(global, b.getInt64(row_segment)) : b.getInt64(0);
-    global = b.CreateNSWAdd(origin, b.CreateZExt(item[parameter::x], b.getInt64Ty()));
+    // A position that fits an int is computed in one, so that LLVM sees that it cannot wrap.
+    Type* const type = request.has_wide_rows ? b.getInt64Ty() : b.getInt32Ty();
+    Value* const origin = run > INT32_MAX
+                              ? ConstantInt::get(type, 0)
+                              : b.CreateNSWMul(b.CreateTrunc(global, type), ConstantInt::get(type, run));
+    global = b.CreateSExt(b.CreateNSWAdd(origin, b.CreateZExt(item[parameter::x], type)), b.getInt64Ty());
   }
   // LLVM hoists a division out of a loop only if it sees that the divisor is not zero.
   Value* const size = b.CreateBinaryIntrinsic(
@@ -79,7 +83,7 @@ void name_and_bound_parameters(Function& function, traversal order) {
       "stored",      "shape", "x", "y", "z", "group_x", "group_y", "group_z", "has_wide_wavefronts",
       "group_memory"};
   for (auto [argument, name] : zip(function.args(), names)) argument.setName(name);
-  const std::uint64_t end = order == traversal::by_groups ? most_items : std::uint64_t{1} << 31;
+  const std::uint64_t end = order != traversal::by_rows ? most_items : std::uint64_t{1} << 31;
   for (const unsigned position : {parameter::x, parameter::y, parameter::z}) {
     function.addParamAttr(position, Attribute::get(function.getContext(), Attribute::Range,
                                                    ConstantRange(APInt(32, 0), APInt(32, end))));
@@ -131,11 +135,11 @@ Function& make_item_function(toolkit& tools, const kernel_request& request, cons
   Function& function =
       tools.new_function(*kernel.function, FunctionType::get(b.getVoidTy(), types, false), "item");
   name_and_bound_parameters(function, order);
+  if (request.is_copied) declare_constant(function, parameter::stored);
+  declare_constant(function, parameter::shape);
   // Inlining would turn these into scopes that hold for one call, which is not so once the calls are split.
-  for (const unsigned position : {parameter::stored, parameter::shape}) {
-    if (kernel.function->getArg(position)->hasNoAliasAttr()) declare_constant(function, position);
+  for (const unsigned position : {parameter::stored, parameter::shape})
     kernel.function->removeParamAttr(position, Attribute::NoAlias);
-  }
 
   b.SetInsertPoint(BasicBlock::Create(b.getContext(), "entry", &function));
   const item_arguments item = arguments_of(function);
@@ -143,9 +147,10 @@ Function& make_item_function(toolkit& tools, const kernel_request& request, cons
                                    ConstantPointerNull::get(b.getPtrTy())};
   arguments.resize(first_local + 3);
   for (unsigned d = 0; d < 3; ++d) {
-    const place at = d >= request.rank               ? place{b.getInt64(0), b.getInt64(0), b.getInt32(0)}
-                     : order == traversal::by_groups ? place_by_groups(b, request, item, d)
-                                                     : place_by_rows(b, request, item, d);
+    const place at = d >= request.rank ? place{b.getInt64(0), b.getInt64(0), b.getInt32(0)}
+                     : order == traversal::by_groups
+                         ? place_by_groups(b, request, item, d)
+                         : place_by_rows(b, request, item, d, run_length(request, order));
     arguments[first_global + d] = at.global;
     arguments[first_group + d] = at.group;
     arguments[first_local + d] = at.local;

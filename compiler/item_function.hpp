@@ -43,11 +43,17 @@ using item_arguments = std::array<Value*, parameter::count>;
 /// How the loops visit the items.
 enum class traversal {
   by_groups,
-  /// Rows run straight across groups. A run of `row_segment` items of one row stands in for a group.
+  /// Rows run straight across groups. A long run of items of one row stands in for a group.
   by_rows,
+  /// The same with runs that are short enough to have an array element for each item.
+  by_short_runs,
 };
 
-inline constexpr std::uint64_t row_segment = std::uint64_t{1} << 30;
+/// How many items of a row stand in for a group, in a traversal that is not by groups.
+inline std::uint64_t run_length(const kernel_request& request, traversal order) {
+  return order == traversal::by_short_runs ? most_items
+                                           : std::uint64_t{1} << (request.has_wide_rows ? 30 : 31);
+}
 
 Function& make_item_function(toolkit& tools, const kernel_request& request, const flat_kernel& kernel,
                              traversal order);

@@ -97,14 +97,19 @@ bool is_retried_update(const Instruction& instruction) {
   const auto* const update = dyn_cast<AtomicCmpXchgInst>(&instruction);
   if (update == nullptr) return false;
   const BasicBlock* const block = update->getParent();
-  const auto* const expected = dyn_cast<PHINode>(update->getCompareOperand());
   const auto* const end = dyn_cast<BranchInst>(block->getTerminator());
-  if (expected == nullptr || expected->getParent() != block || end == nullptr || end->isUnconditional())
+  if (end == nullptr || end->isUnconditional() ||
+      !match(end->getCondition(), m_ExtractValue<1>(m_Specific(update))))
     return false;
   BasicBlock* const again = end->getSuccessor(1);
-  return (again == block || (again->size() == 1 && again->getSingleSuccessor() == block)) &&
-         match(end->getCondition(), m_ExtractValue<1>(m_Specific(update))) &&
-         match(expected->getIncomingValueForBlock(again), m_ExtractValue<0>(m_Specific(update)));
+  if (again != block && (again->size() != 1 || again->getSingleSuccessor() != block)) return false;
+  // LLVM carries either the value that it found or the whole result round the loop.
+  const Value* expected = update->getCompareOperand();
+  const bool carries_result = match(expected, m_ExtractValue<0>(m_Value()));
+  const auto* const phi = dyn_cast<PHINode>(carries_result ? cast<User>(expected)->getOperand(0) : expected);
+  if (phi == nullptr || phi->getParent() != block) return false;
+  const Value* const carried = phi->getIncomingValueForBlock(again);
+  return carries_result ? carried == update : match(carried, m_ExtractValue<0>(m_Specific(update)));
 }
 
 const char* why_unsupported(const Instruction& instruction) {

@@ -4,6 +4,7 @@
 #include "closure_copies.hpp"
 #include "entry.hpp"
 #include "flatten.hpp"
+#include "group_atomics.hpp"
 #include "inductions.hpp"
 #include "lower_runtime_calls.hpp"
 #include "obstacles.hpp"
@@ -25,43 +26,73 @@ bool may_vectorise(const Function& kernel) {
   return none_of(against, [&](Attribute::AttrKind each) { return kernel.hasFnAttribute(each); });
 }
 
-/// With `may_interleave`, an item may be stopped between two of the kernel's own sync points.
-split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Function& item,
+/// What the passes may do with a kernel's items.
+struct freedoms {
+  freedoms(toolkit& tools, Function& item)
+      : shares_thread_state(may_use_thread_state(tools, item)),
+        runs_items_alone(shares_thread_state || may_throw(item)),
+        may_interleave(!runs_items_alone && !may_spin(item)) {}
+
+  bool shares_thread_state;
+  bool runs_items_alone;
+  bool may_interleave;  ///< An item may be stopped between two of the kernel's own sync points.
+};
+
+Function& lowered_item(toolkit& tools, const kernel_request& request, const flat_kernel& flat,
+                       traversal order) {
+  Function& item = make_item_function(tools, request, flat, order);
+  lower_runtime_calls(tools, request, item);
+  unlock_group_atomics(tools, item);
+  return item;
+}
+
+split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Function& item, traversal order,
                             bool may_interleave) {
   const exchange_map exchanges = lower_exchanges(tools, request, item);
   split_inductions(tools, item);
-  if (may_interleave && !sync_calls_of(item).empty()) {
-    // In a tile that is only a vector wide, one vector already reads all that is contiguous.
-    if (request.tile_width == 0 || request.tile_width > 16) interchange_strided_loops(tools, item);
-    hoist_uniform_branches(tools, item);
-  }
+  // In a tile that is only a vector wide, one vector already reads all that is contiguous.
+  const bool has_long_rows =
+      order == traversal::by_short_runs ||
+      (order == traversal::by_groups && (request.tile_width == 0 || request.tile_width > 16));
+  if (may_interleave && has_long_rows) interchange_strided_loops(tools, item);
+  hoist_uniform_branches(tools, item, may_interleave);
   widen_private_memory(tools, request, item);
   recompute_after_syncs(tools, item);
   return split_regions(tools, request, item, exchanges);
 }
 
+/// Whether a kernel that has no sync point of its own is better off with one in a loop.
+bool gains_from_interchange(toolkit& tools, Function& item) {
+  if (is_irreducible(item) || !freedoms(tools, item).may_interleave || !all<AllocaInst>(item).empty())
+    return false;
+  ValueToValueMapTy map;
+  Function& copy = tools.copy_of(item, "trial", map);
+  split_inductions(tools, copy);
+  return has_strided_loop(tools, copy);
+}
+
 /// Gives null if the kernel is better off with its fallback.
 Function* compile_as_loops(toolkit& tools, const kernel_request& request, const flat_kernel& flat,
-                           bool has_waits, const remarks& report) {
-  const traversal order = has_waits || (request.has_groups && flat.uses_group_columns())
-                              ? traversal::by_groups
-                              : traversal::by_rows;
-  Function& item = make_item_function(tools, request, flat, order);
-  lower_runtime_calls(tools, request, item);
+                           bool has_waits, traversal order, const remarks& report) {
+  Function& item = lowered_item(tools, request, flat, order);
+  if (order == traversal::by_rows && gains_from_interchange(tools, item)) {
+    if (Function* const entry =
+            compile_as_loops(tools, request, flat, has_waits, traversal::by_short_runs, report))
+      return entry;
+  }
   if (is_irreducible(item)) {
     if (has_waits)
       report.stays_on_fibers(item.front().front(), "one of its loops can be entered at two places");
     return nullptr;
   }
   const bool owns_tile_static = !has_opaque_calls(tools, item);
-  const bool shares_thread_state = may_use_thread_state(tools, item);
-  const bool runs_items_alone = shares_thread_state || may_throw(item);
-  unmark_synchronised_loads(item, shares_thread_state);
-  const vector_policy policy = runs_items_alone || !may_vectorise(item) ? vector_policy::never
-                               : has_waits                              ? vector_policy::if_faster
-                                                                        : vector_policy::if_regular;
+  const freedoms allowed(tools, item);
+  unmark_synchronised_loads(item, allowed.shares_thread_state);
+  const vector_policy policy = allowed.runs_items_alone || !may_vectorise(item) ? vector_policy::never
+                               : has_waits                                      ? vector_policy::if_faster
+                                                                                : vector_policy::if_regular;
   Function& fill_closures = share_closure_copies(tools, item);
-  const split_kernel kernel = split_at_syncs(tools, request, item, !runs_items_alone && !may_spin(item));
+  const split_kernel kernel = split_at_syncs(tools, request, item, order, allowed.may_interleave);
 
   std::vector<std::unique_ptr<item_loops>> loops;
   SmallVector<unsigned> lanes;
@@ -70,14 +101,13 @@ Function* compile_as_loops(toolkit& tools, const kernel_request& request, const 
                                                  order == traversal::by_groups ? request.tile_width : 0));
     if (!loops.back()->runs_once()) lanes.push_back(loops.back()->lanes());
   }
-  if (!has_waits && loops.front()->lanes() == 1 && !loops.front()->is_narrowed()) return nullptr;
-
-  const bool forwards_small_groups = !has_waits && order == traversal::by_groups;
-  if (forwards_small_groups) flatten(tools, *request.fallback);
+  const entry_plan plan = {kernel, fill_closures,    loops,
+                           order,  owns_tile_static, !has_waits && order != traversal::by_rows};
+  const bool gains = plan.has_vectors() || (loops.size() == 1 && loops.front()->is_narrowed());
+  if (!has_waits && (!gains || !arrays_fit_the_stack(tools))) return nullptr;
+  if (plan.forwards_short_rows) flatten(tools, *request.fallback);
   report.runs_as_loops(*flat.function, lanes);
-  return &build_entry(tools, request,
-                      {kernel, fill_closures, loops, order, owns_tile_static, forwards_small_groups},
-                      flat.scope);
+  return &build_entry(tools, request, plan, flat.scope);
 }
 
 Function& compile_fallback(toolkit& tools, const kernel_request& request, bool has_no_fibers) {
@@ -108,7 +138,10 @@ Function& compile_kernel(toolkit& tools, const kernel_request& request, const re
   if (!has_waits && (has_opaque_calls(tools, *flat.function) || uses_group_memory(*flat.function) ||
                      any_of(instructions(*flat.function), is_group_operation)))
     return compile_fallback(tools, request, true);
-  Function* const entry = compile_as_loops(tools, request, flat, has_waits, report);
+  const traversal order = has_waits || (request.has_groups && flat.uses_group_columns())
+                              ? traversal::by_groups
+                              : traversal::by_rows;
+  Function* const entry = compile_as_loops(tools, request, flat, has_waits, order, report);
   return entry != nullptr ? *entry : compile_fallback(tools, request, !has_waits);
 }
 

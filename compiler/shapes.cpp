@@ -7,7 +7,7 @@ namespace {
 constexpr unsigned most_stride_bits = 44;
 
 /// With a shorter period, too many vectors would straddle a multiple of it for a test to pay.
-constexpr std::uint64_t least_tested_period = 64;
+constexpr unsigned least_tested_bits = 5;
 
 class shape_rules {
  public:
@@ -91,9 +91,11 @@ class shape_rules {
         return linear(changing.stride, linear_if::always, changing.aligned_bits);
       if (mask.countMinTrailingZeros() >= *bits) return value_shape::uniform(mask.countMinTrailingZeros());
     }
-    if (!isa<ConstantInt>(uniform) || !mask.One.isMask() || mask.One.ult(least_tested_period - 1)) return {};
-    const linear_if added = mask.One.countr_one() >= 32 ? linear_if::no_wrap : linear_if::same_side;
-    return linear(changing.stride, std::max(changing.condition, added), changing.aligned_bits);
+    const unsigned bits = unmixed_low_bits(mask);
+    if (bits < least_tested_bits) return {};
+    const linear_if added = bits >= 32 ? linear_if::no_wrap : linear_if::same_side;
+    return linear(mask.One[0] ? changing.stride : 0, std::max(changing.condition, added),
+                  changing.aligned_bits);
   }
 
   value_shape of_or(const value_shape& changing, const Value* uniform) const {
@@ -119,7 +121,7 @@ class shape_rules {
     const value_shape changing = operand(0);
     const auto* const constant = dyn_cast<ConstantInt>(instruction_.getOperand(1));
     if (instruction_.isIntDivRem()) {
-      if (constant != nullptr && constant->getValue().slt(least_tested_period)) return {};
+      if (constant != nullptr && constant->getValue().slt(2 << least_tested_bits)) return {};
       const unsigned opcode = instruction_.getOpcode();
       return linear(opcode == Instruction::URem || opcode == Instruction::SRem ? changing.stride : 0,
                     linear_if::same_side, 0);

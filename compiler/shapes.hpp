@@ -45,6 +45,11 @@ using shape_lookup = function_ref<value_shape(const Value*)>;
 /// compared, or zero for a whole row.
 value_shape derive_shape(const Instruction& instruction, shape_lookup shape_of, unsigned items);
 
+/// How many of the low bits of a mask are known to be all ones or all zeros.
+inline unsigned unmixed_low_bits(const KnownBits& mask) {
+  return std::max(mask.countMinTrailingOnes(), mask.countMinTrailingZeros());
+}
+
 /// Whether it is an addition, a subtraction or a product that cannot wrap in that sense.
 bool cannot_wrap(const Value& value, bool is_signed);
 

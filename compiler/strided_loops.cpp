@@ -38,27 +38,29 @@ std::optional<std::uint64_t> bytes_between_rounds(const SCEV* address, const Loo
   return total;
 }
 
-bool is_in_cache(const Value* pointer) {
-  const Value* object = getUnderlyingObject(pointer);
-  if (const auto* const argument = dyn_cast<Argument>(object))
-    return argument->getArgNo() == parameter::group_memory;
-  if (const auto* const address = dyn_cast<IntrinsicInst>(object)) object = address->getArgOperand(0);
-  return isa<AllocaInst>(object) || (isa<GlobalValue>(object) && is_tile_static(*cast<GlobalValue>(object)));
-}
-
 bool is_strided(const Loop& loop, const divergence& across_lanes, ScalarEvolution& evolution) {
   const auto is_carried = [&](const PHINode& phi) {
     return !across_lanes.is_uniform(&phi) && !phi.use_empty();
   };
   const auto jumps = [&](Instruction& access) {
     Value* const pointer = getLoadStorePointerOperand(&access);
-    return pointer != nullptr && !is_in_cache(pointer) && element_stride(access, across_lanes) > 0 &&
+    return pointer != nullptr && !is_group_memory(pointer) &&
+           !isa<AllocaInst>(getUnderlyingObject(pointer)) && element_stride(access, across_lanes) > 0 &&
            bytes_between_rounds(evolution.getSCEV(pointer), loop, evolution).value_or(least_far_bytes) >=
                least_far_bytes;
   };
   return loop.isInnermost() && count_if(loop.getHeader()->phis(), is_carried) <= most_carried_values &&
          none_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, is_sync); }) &&
          any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, jumps); });
+}
+
+SmallVector<Loop*, 4> strided_loops_of(toolkit& tools, Function& item) {
+  const divergence across_lanes(item, item_span::vector(typical_lanes));
+  tools.forget_analyses(item);
+  ScalarEvolution& evolution = tools.result_of<ScalarEvolutionAnalysis>(item);
+  SmallVector<Loop*, 4> loops = tools.result_of<LoopAnalysis>(item).getLoopsInPreorder();
+  erase_if(loops, [&](const Loop* loop) { return !is_strided(*loop, across_lanes, evolution); });
+  return loops;
 }
 
 CallInst* add_sync(BasicBlock& block, sync_kind kind) {
@@ -68,17 +70,17 @@ CallInst* add_sync(BasicBlock& block, sync_kind kind) {
 
 }  // namespace
 
+bool has_strided_loop(toolkit& tools, Function& item) {
+  normalise_control_flow(tools, item);
+  return !strided_loops_of(tools, item).empty();
+}
+
 void interchange_strided_loops(toolkit& tools, Function& item) {
   const group_analysis group(tools, item);
   if (!group.are_items_in_step()) return;
-  const divergence across_lanes(item, item_span::vector(typical_lanes));
-  tools.forget_analyses(item);
-  ScalarEvolution& evolution = tools.result_of<ScalarEvolutionAnalysis>(item);
-
   SetVector<BasicBlock*> headers;
   SetVector<BasicBlock*> joins;
-  for (const Loop* const loop : tools.result_of<LoopAnalysis>(item).getLoopsInPreorder()) {
-    if (!is_strided(*loop, across_lanes, evolution)) continue;
+  for (const Loop* const loop : strided_loops_of(tools, item)) {
     headers.insert(loop->getHeader());
     // The items then run what follows the loop together, and only one region holds it.
     const auto later = group.shapes().order().drop_front(group.shapes().index_of(loop->getLoopLatch()) + 1);

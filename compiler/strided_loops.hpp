@@ -10,4 +10,7 @@ namespace hc::compiler {
 /// or one vector runs all its rounds first. A sync point at the top of the loop makes each round a region.
 void interchange_strided_loops(toolkit& tools, Function& item);
 
+/// Whether that pass would find a loop.
+bool has_strided_loop(toolkit& tools, Function& item);
+
 }  // namespace hc::compiler

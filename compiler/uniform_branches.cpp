@@ -11,8 +11,7 @@ class barrier_plan {
 
   void cut_loops() {
     for (const Loop* const loop : shapes_.loops().getLoopsInPreorder()) {
-      const auto is_inside = [&](const sync_point& point) { return loop->contains(point.call); };
-      if (any_of(group_.points(), is_inside) && group_.attendance_at(loop->getHeader()) != attendance::some)
+      if (has_wait(*loop) && group_.attendance_at(loop->getHeader()) != attendance::some)
         headers_.insert(loop->getHeader());
     }
     for (BasicBlock* const header : headers_) follow(header);
@@ -25,7 +24,9 @@ class barrier_plan {
       return;
     const bool is_branch = block->getSingleSuccessor() == nullptr;
     for (BasicBlock* const next : successors(block)) {
-      if (headers_.contains(next) || shapes_.loops().isLoopHeader(next) || shapes_.is_failing(next)) continue;
+      if (headers_.contains(next) || shapes_.is_failing(next) ||
+          (shapes_.loops().isLoopHeader(next) && !has_wait(*shapes_.loops().getLoopFor(next))))
+        continue;
       if (is_branch) edges_.insert({block, next});
       if (!shapes_.is_meeting_point(next) && followed_.insert(next).second) follow(next);
     }
@@ -37,6 +38,10 @@ class barrier_plan {
   }
 
  private:
+  bool has_wait(const Loop& loop) const {
+    return any_of(group_.points(), [&](const sync_point& point) { return loop.contains(point.call); });
+  }
+
   bool is_free(const Instruction& instruction) const {
     if (isa<PHINode>(instruction) || instruction.isLifetimeStartOrEnd()) return true;
     return !instruction.mayHaveSideEffects() &&
@@ -57,11 +62,11 @@ class barrier_plan {
 
 }  // namespace
 
-void hoist_uniform_branches(toolkit& tools, Function& item) {
+void hoist_uniform_branches(toolkit& tools, Function& item, bool may_interleave) {
   const group_analysis group(tools, item);
   if (group.are_items_in_step() && !group.points().empty()) {
     barrier_plan plan(group);
-    plan.cut_loops();
+    if (may_interleave) plan.cut_loops();
     plan.follow(&item.getEntryBlock());
     for (const sync_point& point : group.points()) plan.follow(point.resume);
     plan.add_barriers();

@@ -1,7 +1,7 @@
 #include "variables.hpp"
 
 #include "callees.hpp"
-#include "kernel_request.hpp"
+#include "item_function.hpp"
 
 #include <llvm/IR/ReplaceConstant.h>
 
@@ -62,6 +62,16 @@ bool is_tile_static(const GlobalValue& variable) {
   });
 }
 
+bool is_group_memory(const Value* pointer) {
+  const Value* object = getUnderlyingObject(pointer);
+  if (const auto* const argument = dyn_cast<Argument>(object))
+    return argument->getArgNo() == parameter::group_memory;
+  if (const auto* const address = dyn_cast<IntrinsicInst>(object);
+      address != nullptr && address->getIntrinsicID() == Intrinsic::threadlocal_address)
+    object = address->getArgOperand(0);
+  return isa<GlobalValue>(object) && is_tile_static(*cast<GlobalValue>(object));
+}
+
 bool uses_group_memory(Function& function) {
   return !tile_static_addresses(function).empty() ||
          any_of(instructions(function),
@@ -79,6 +89,14 @@ void make_tile_static_local(Function& function) {
       address->eraseFromParent();
     }
   }
+}
+
+bool arrays_fit_the_stack(const toolkit& tools) {
+  std::uint64_t bytes = 0;
+  for (const GlobalVariable* const variable : tools.variables()) {
+    if (role_of(variable) == variable_role::item_array) bytes += bytes_of(*variable);
+  }
+  return bytes <= most_stack_bytes;
 }
 
 void place_variables(toolkit& tools, Instruction& start) {

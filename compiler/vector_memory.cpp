@@ -157,10 +157,12 @@ class access_emitter {
   Value* try_to_permute() {
     const auto source = is_load() ? shuffle_source(cast<LoadInst>(first_)) : std::nullopt;
     if (!source || !target_.uses_avx512 || lanes_ != 16 || !element_->isIntegerTy(32) ||
-        !values_.shapes().is_uniform((*source)[0]))
+        values_.shapes().shape_of((*source)[0]).is_varying() ||
+        values_.shapes().shape_of((*source)[0]).stride != 0)
       return nullptr;
     Type* const type = values_.vector_type(element_);
-    Value* const words = values_.scalar((*source)[0]);
+    first_item lane = values_.first_lane();
+    Value* const words = lane.value_of((*source)[0]);
     Value* const lanes = b_.CreateFreeze(values_.vector((*source)[1]));
     const auto from_half = [&](unsigned half) {
       const auto quarter = [&](unsigned index) {
@@ -170,8 +172,11 @@ class access_emitter {
       return b_.CreateIntrinsic(type, Intrinsic::x86_avx512_vpermi2var_d_512,
                                 {low, lanes, quarter(2 * half + 1)});
     };
-    Value* const upper = from_half(1);
-    return b_.CreateSelect(b_.CreateIsNotNull(b_.CreateAnd(lanes, 32)), upper, from_half(0));
+    const auto permute = [&]() -> results {
+      Value* const upper = from_half(1);
+      return {b_.CreateSelect(b_.CreateIsNotNull(b_.CreateAnd(lanes, 32)), upper, from_half(0))};
+    };
+    return emit_choice(b_, lane.is_linear(), permute, [&] { return scattered(); }).front();
   }
 
   lane_values& values_;

@@ -132,6 +132,46 @@ TEST(loops, run_items_that_use_a_thread_local_variable_one_at_a_time) {
   expect_each(seen, [](int i) { return i; });
 }
 
+TEST(loops, count_with_wide_atomics_on_group_memory) {
+  std::vector<int> counts(8);
+  run_as_loops(hc::extent<1>(512).tile<256>(), [out = counts.data()](hc::tiled_index<1> t) {
+    tile_static int bins[4];
+    const int me = t.local[0];
+    if (me < 4) bins[me] = 0;
+    t.barrier.wait();
+    hc::atomic_fetch_add(&bins[me % 4], me % 4 + 1);
+    t.barrier.wait();
+    if (me < 4) out[4 * t.tile[0] + me] = bins[me];
+  });
+  expect_each(counts, [](int i) { return 64 * (i % 4 + 1); });
+}
+
+HC_GRID_LAUNCH(add_in_strides, const hc::grid_launch_parm& lp, int* values, int count) {
+  // NOLINTNEXTLINE(bugprone-narrowing-conversions): this is how such loops are written.
+  for (int i = lp.gridIdx[0]; i < count; i += lp.gridDim[0]) values[i] += i;
+}
+
+TEST(loops, interchange_the_strided_loop_of_a_kernel_with_no_barrier) {
+  const hc::accelerator_view queue = test::queue_on("cpu");
+  for (const int items : {1, 15, 1000, 70'001}) {
+    std::vector<int> values(200'003, 1);
+    add_in_strides(test::grid_on(queue, items), values.data(), static_cast<int>(values.size())).get();
+    expect_each(values, [](int i) { return i + 1; });
+
+    std::vector<int> sums(std::size_t{2} * items);
+    const int rows = static_cast<int>(values.size()) / items % 50;
+    hc::parallel_for_each(queue, hc::extent<2>(2, items),
+                          [=, in = values.data(), out = sums.data()](int y, int x) {
+                            int sum = y;
+                            for (int row = 0; row < rows; ++row) sum += in[row * items + x];
+                            out[y * items + x] = sum;
+                          })
+        .get();
+    expect_each(sums,
+                [&](int i) { return i / items + rows * (i % items + 1) + items * (rows * (rows - 1) / 2); });
+  }
+}
+
 TEST(loops, give_each_item_what_it_read_under_a_lock_or_from_its_thread) {
   std::atomic<bool> is_taken = false;
   int count = 0;
