@@ -112,8 +112,10 @@ Function* compile_as_loops(toolkit& tools, const kernel_request& request, const 
 
 Function& compile_fallback(toolkit& tools, const kernel_request& request, bool has_no_fibers) {
   flatten(tools, *request.fallback);
-  if (request.item == nullptr && !has_opaque_calls(tools, *request.fallback))
+  if (request.item == nullptr && !has_opaque_calls(tools, *request.fallback)) {
     make_tile_static_local(*request.fallback);
+    tools.simplify(*request.fallback);
+  }
   tools.finish_pass("place-variables", *request.fallback);
   return build_forwarding_entry(tools, request, has_no_fibers);
 }
