@@ -64,12 +64,13 @@ inline constexpr int tile_width_of<Body> = Body::tile_width;
 template <class Body>
 bool plugin_entry(const void* stored, const launch_shape& shape, const item_box& box) {
   if constexpr (whole_group_body<Body>) {
-    return hc_needs_compiler_plugin_1(stored, shape, box, nullptr, &cpu_entry<Body>, 0, 0, with_groups);
+    return detail::hc_needs_compiler_plugin_1(stored, shape, box, nullptr, &cpu_entry<Body>, 0, 0,
+                                              with_groups);
   } else {
     constexpr int width = tile_width_of<Body>;
     if (width != 0 && stored != nullptr && shape.group[0] != width)
       return detail::run_with_other_tiles({&checked_entry<Body>, stored}, shape, box);
-    return hc_needs_compiler_plugin_1(
+    return detail::hc_needs_compiler_plugin_1(
         stored, shape, box, &single_item<Body>, &cpu_entry<Body>, Body::guarded_dimensions, width,
         (Body::has_groups ? with_groups : 0) | (Body::has_wide_rows ? with_wide_rows : 0) |
             (is_cheap_to_copy<Body> ? with_local_copies : 0));
