@@ -72,3 +72,10 @@ class group_job {
 };
 
 }  // namespace bench
+
+/// Registers a comparison for each of the four kernels that have both forms.
+#define FOR_KERNELS_WITH_PHASES(comparison, rounds)     \
+  BENCHMARK(comparison<matrix_product>)->Apply(rounds); \
+  BENCHMARK(comparison<transpose>)->Apply(rounds);      \
+  BENCHMARK(comparison<tree_sum>)->Apply(rounds);       \
+  BENCHMARK(comparison<histogram<>>)->Apply(rounds)

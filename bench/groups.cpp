@@ -81,14 +81,8 @@ void group_atomics_vs_accelerator_atomics(benchmark::State& state) {
       [&] { hc::parallel_for_each(queue, hc::extent<1>(job.kernel().n), peer).get(); });
 }
 
-#define FOR_EACH_KERNEL(comparison, rounds)             \
-  BENCHMARK(comparison<matrix_product>)->Apply(rounds); \
-  BENCHMARK(comparison<transpose>)->Apply(rounds);      \
-  BENCHMARK(comparison<tree_sum>)->Apply(rounds);       \
-  BENCHMARK(comparison<histogram<>>)->Apply(rounds)
-
-FOR_EACH_KERNEL(barriers_vs_round_robin, in_few_rounds);
-FOR_EACH_KERNEL(tiled_vs_untiled, in_rounds);
+FOR_KERNELS_WITH_PHASES(barriers_vs_round_robin, in_few_rounds);
+FOR_KERNELS_WITH_PHASES(tiled_vs_untiled, in_rounds);
 BENCHMARK(tiled_vs_untiled_scaling)->Apply(in_rounds);
 BENCHMARK(group_atomics_vs_accelerator_atomics)->Apply(in_rounds);
 BENCHMARK(group_atomics_vs_wider_scope)->Apply(in_rounds);

@@ -90,12 +90,6 @@ void phases_vs_pocl(benchmark::State& state) {
   compare_with_pocl(state, run_in_phases<Kernel>);
 }
 
-#define FOR_KERNELS_WITH_PHASES(comparison, rounds)     \
-  BENCHMARK(comparison<matrix_product>)->Apply(rounds); \
-  BENCHMARK(comparison<transpose>)->Apply(rounds);      \
-  BENCHMARK(comparison<tree_sum>)->Apply(rounds);       \
-  BENCHMARK(comparison<histogram<>>)->Apply(rounds)
-
 FOR_KERNELS_WITH_PHASES(barriers_vs_openmp, in_rounds);
 BENCHMARK(barriers_vs_openmp<row_normalisation>)->Apply(in_rounds);
 BENCHMARK(barriers_vs_openmp<blocked_product>)->Apply(in_rounds);
