@@ -84,4 +84,22 @@ bool is_recursive(const Function& function) {
   return contains_call(function, [&](const CallBase& call) { return call.getCalledFunction() == &function; });
 }
 
+bool is_own_bookkeeping(const Function* callee) {
+  StringRef name = callee != nullptr ? callee->getName() : "";
+  if (!name.consume_front("_ZN2hc6detail") && !name.consume_front("_ZNK2hc6detail")) return false;
+  return callee->isDeclaration() || name.starts_with("16subscripted_view") ||
+         name.starts_with("12acquire_part");
+}
+
+void redirect_call(CallBase& call, Function& target) {
+  ir_builder b(&call);
+  const SmallVector<Value*> arguments(call.arg_begin(), call.arg_begin() + target.arg_size());
+  const auto* const invoke = dyn_cast<InvokeInst>(&call);
+  call.replaceAllUsesWith(invoke != nullptr
+                              ? static_cast<Value*>(b.CreateInvoke(&target, invoke->getNormalDest(),
+                                                                   invoke->getUnwindDest(), arguments))
+                              : b.CreateCall(&target, arguments));
+  call.eraseFromParent();
+}
+
 }  // namespace hc::compiler

@@ -45,4 +45,10 @@ bool leads_to(const CallBase& call, function_ref<bool(const CallBase&)> test);
 
 bool is_recursive(const Function& function);
 
+/// A function of libhc, or one with which a view finds its first element. It touches no data of the user's.
+bool is_own_bookkeeping(const Function* callee);
+
+/// Replaces the call by one of `target`, which takes as many of the first arguments as it has parameters.
+void redirect_call(CallBase& call, Function& target);
+
 }  // namespace hc::compiler

@@ -1,4 +1,7 @@
 // Registers hc's passes with clang and with opt.
+#include "access_checks.hpp"
+#include "callees.hpp"
+#include "checked_copies.hpp"
 #include "pipeline.hpp"
 #include "source_marks.hpp"
 
@@ -7,8 +10,20 @@ namespace {
 
 struct mark_source_pass : PassInfoMixin<mark_source_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager& /*analyses*/) {
-    if (module.getFunction(request_function) == nullptr) return PreservedAnalyses::all();
-    mark_source(module);
+    const bool has_loops = module.getFunction(request_function) != nullptr;
+    if (!has_loops && module.getFunction(check_request_function) == nullptr) return PreservedAnalyses::all();
+    mark_accesses(module);
+    if (has_loops) mark_waits(module);
+    return PreservedAnalyses::none();
+  }
+};
+
+struct checked_copies_pass : PassInfoMixin<checked_copies_pass> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager& analyses) {
+    if (module.getFunction(check_request_function) == nullptr) return PreservedAnalyses::all();
+    make_checked_copies(module, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
     return PreservedAnalyses::none();
   }
 };
@@ -34,7 +49,7 @@ class kernel_pass : public PassInfoMixin<kernel_pass> {
         toolkit tools(module, of_functions, *passes_, printed_pass_);
         entry = &compile_kernel(tools, request, remarks(call));
       }
-      answer(call, *entry);
+      redirect_call(call, *entry);
     }
     for (Function& function : make_early_inc_range(module)) {
       if (function.getName().starts_with("hc.sync")) function.eraseFromParent();
@@ -44,22 +59,12 @@ class kernel_pass : public PassInfoMixin<kernel_pass> {
   }
 
  private:
-  static void answer(CallBase& request, Function& entry) {
-    ir_builder b(&request);
-    const SmallVector<Value*> arguments(request.arg_begin(), request.arg_begin() + entry.arg_size());
-    const auto* const invoke = dyn_cast<InvokeInst>(&request);
-    request.replaceAllUsesWith(invoke != nullptr
-                                   ? static_cast<Value*>(b.CreateInvoke(&entry, invoke->getNormalDest(),
-                                                                        invoke->getUnwindDest(), arguments))
-                                   : b.CreateCall(&entry, arguments));
-    request.eraseFromParent();
-  }
-
   PassBuilder* passes_;
   std::string printed_pass_;
 };
 
 void add_kernel_passes(PassBuilder& passes, ModulePassManager& pipeline, StringRef printed_pass) {
+  pipeline.addPass(checked_copies_pass());
   pipeline.addPass(kernel_pass(passes, printed_pass));
   // The fallbacks that are no longer called need not be vectorised.
   cantFail(passes.parsePassPipeline(pipeline, "globaldce"));

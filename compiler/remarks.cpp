@@ -1,29 +1,8 @@
 #include "remarks.hpp"
 
+#include "source_locations.hpp"
+
 namespace hc::compiler {
-namespace {
-
-bool is_in_library(const DILocation& location) {
-  const StringRef file = location.getFilename();
-  return file.contains("include/hc/") || file.contains("compat/hc/") || file.contains("/c++/");
-}
-
-/// The innermost place in the user's own files at which the instruction was inlined, if there is one.
-const DILocation* users_location(const Instruction& instruction) {
-  const DILocation* location = instruction.getDebugLoc();
-  while (location != nullptr && (is_in_library(*location) || location->getLine() == 0))
-    location = location->getInlinedAt();
-  return location;
-}
-
-const DILocation* first_users_location(const Function& function) {
-  for (const Instruction& instruction : instructions(function)) {
-    if (const DILocation* const location = users_location(instruction)) return location;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 void remarks::stays_on_fibers(const Instruction& cause, const std::string& why) const {
   const DILocation* location = users_location(cause);

@@ -2,6 +2,7 @@
 
 #include "callees.hpp"
 #include "sync_calls.hpp"
+#include "variables.hpp"
 
 namespace hc::compiler {
 namespace {
@@ -15,21 +16,36 @@ void mark_callers_convergent(SetVector<Function*>& waiting) {
   }
 }
 
+bool items_may_communicate(const Module& module) {
+  return any_of(module.globals(), is_tile_static) || any_of(module, [](const Function& each) {
+           return waits(runtime_call_of(&each)) || runtime_call_of(&each) == runtime_call::group_memory;
+         });
+}
+
 }  // namespace
 
-void mark_source(Module& module) {
+void mark_accesses(Module& module) {
+  if (!items_may_communicate(module)) return;
+  MDNode* const group = MDNode::getDistinct(module.getContext(), {});
+  for (Function& function : module) {
+    const bool is_of_atomics = function.getName().starts_with("_ZN2hc6detail7atomics");
+    for (Instruction& each : instructions(function)) {
+      const bool is_marked = each.isVolatile() ? !is_of_atomics : isa<LoadInst, MemTransferInst>(each);
+      if (is_marked && !each.hasMetadata(LLVMContext::MD_access_group))
+        each.setMetadata(LLVMContext::MD_access_group, group);
+    }
+  }
+}
+
+void mark_waits(Module& module) {
   SetVector<Function*> waiting;
   for (Function* const function : make_pointer_range(module)) {
     if (waits(runtime_call_of(function))) waiting.insert(function);
   }
   if (waiting.empty()) return;
 
-  MDNode* const group = MDNode::getDistinct(module.getContext(), {});
   for (Function& function : module) {
     for (Instruction& instruction : instructions(function)) {
-      if (isa<LoadInst, MemTransferInst>(instruction) &&
-          !instruction.hasMetadata(LLVMContext::MD_access_group))
-        instruction.setMetadata(LLVMContext::MD_access_group, group);
       // The optimiser may yet find out that its target waits.
       if (auto* const call = dyn_cast<CallBase>(&instruction); call != nullptr && call->isIndirectCall()) {
         call->setConvergent();

@@ -1,18 +1,23 @@
-// Records two facts about the source before LLVM's optimiser can blur them.
+// Records facts about the source before LLVM's optimiser can blur them.
 #pragma once
 
 #include "llvm.hpp"
 
 namespace hc::compiler {
 
-/// Does nothing to a module in which no item waits.
-///
 /// Every call that may lead to a wait becomes `convergent`. The optimiser then makes no copy of it that only
 /// some items would reach.
-///
-/// Every load gets an access group. No loop names that group, so it is only a mark, which LLVM keeps when it
-/// merges loads and drops when it moves one out of a condition.
-void mark_source(Module& module);
+void mark_waits(Module& module);
+
+/// Every load and every volatile store gets an access group, except those of hc's atomics. No loop names that
+/// group, so it is only a mark, which LLVM keeps when it merges accesses and drops when it moves one out of a
+/// condition. Does nothing to a module in which no item waits or uses group memory.
+void mark_accesses(Module& module);
+
+/// On a CPU, an atomic at the scope of the group is made of volatile accesses.
+inline bool is_group_scope_atomic(const Instruction& access) {
+  return access.isVolatile() && !access.hasMetadata(LLVMContext::MD_access_group);
+}
 
 /// Whether the source makes this load wherever the code does. Only then is a write to its address by another
 /// item a data race, which a valid kernel does not have.

@@ -56,6 +56,7 @@ add_library(hc_test_objects OBJECT
   launch/cpu_only_file.cpp
   launch/fiber_query_test.cpp
   backends/checked/checked_test.cpp
+  backends/checked/host_checks_test.cpp
   backends/cpu/cpu_test.cpp
   group/fiber_test.cpp
   math/standard_complex.cpp
@@ -110,7 +111,7 @@ endif()
 
 function(hc_add_test name program filter environment)
   add_test(NAME ${name} COMMAND ${program} --gtest_filter=${filter} --gtest_brief=1 ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "hc: warning" ENVIRONMENT
     "${environment};ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1:atexit_sleep_ms=0")
 endfunction()
 
@@ -212,7 +213,8 @@ endif()
 foreach(example ${hc_small_examples})
   add_test(NAME example.${example} COMMAND ${example})
   add_test(NAME example.${example}.checked COMMAND ${example})
-  set_tests_properties(example.${example}.checked PROPERTIES ENVIRONMENT HC_DEVICE=checked)
+  set_tests_properties(example.${example}.checked PROPERTIES ENVIRONMENT HC_DEVICE=checked
+                       FAIL_REGULAR_EXPRESSION "hc: warning")
 endforeach()
 include(examples/conjugate_gradient.cmake)
 if(TARGET detector)

@@ -12,7 +12,7 @@
 /// default-constructible, and it has no initialiser.
 #if HC_DETAIL_DEVICE_PASS
 #define tile_static __shared__
-#elif HC_DETAIL_HAS_PLUGIN
+#elif HC_DETAIL_HAS_PLUGIN || defined(HC_DETAIL_INSTRUMENTS_KERNELS)
 #define tile_static static thread_local __attribute__((aligned(128), annotate("hc.tile_static")))
 #else
 // Compilers give thread-local arrays 16 bytes of alignment, and then wide vectors straddle cache lines.

@@ -64,15 +64,14 @@ class view_iterator : public detail::indexed_iterator<view_iterator<T>> {
 
   __attribute__((always_inline)) T& acquire(std::int64_t position) const {
     const detail::view_epoch epoch = detail::read_record(link_.head().epoch);
+    const int is_checked = link_.is_checked();
     // A view with gaps passes for a bare one here, because GCC moves only an unconditional call out of a
     // loop.
     auto* const first = static_cast<T*>(detail::first_on_host<sizeof(T), writes>(
         link_.record & (std::uintptr_t{0} - static_cast<std::uintptr_t>(spacing_.is_contiguous)), link_.data,
         epoch, link_.offset, size_));
     // Tested as one, which lets the optimiser take it out of a loop.
-    if (static_cast<int>(first == nullptr) +
-            static_cast<int>(link_.record == detail::view_link::bare_and_checked) !=
-        0) {
+    if (static_cast<int>(first == nullptr) + is_checked != 0) {
       if (first == nullptr) detail::throw_acquire_failure();
       if (position < 0 || position >= size_) detail::throw_outside_run(position, size_);
     }

@@ -42,10 +42,6 @@ void count_use(device_pool& pool, std::size_t capacity) noexcept {
 
 }  // namespace
 
-const char* name_of(memory kind) noexcept {
-  return kind == memory::shared ? "shared" : kind == memory::device ? "device" : "pinned";
-}
-
 block*& heap::recent_slot(const void* start) noexcept {
   return recently_taken_[reinterpret_cast<std::uintptr_t>(start) * 0x9E3779B97F4A7C15U >> 54];
 }
@@ -134,7 +130,8 @@ void heap::note_taken(block& taken) noexcept {
 
 __attribute__((noinline)) block* heap::create(device_pool& pool, const block_request& request, int size_class,
                                               std::size_t capacity) {
-  void* const base = request.owner.allocate(capacity, request.kind);
+  void* const base = request.held_by == holder::user ? request.owner.allocate_for_user(capacity, request.kind)
+                                                     : request.owner.allocate(capacity, request.kind);
   if (base == nullptr) return nullptr;
   void* start = base;
   std::size_t room = capacity;
@@ -262,7 +259,7 @@ bool heap::has_deferred(device& owner) {
   return pool_of(owner).deferred_count != 0;
 }
 
-std::optional<allocation> heap::find(const void* pointer) const {
+std::optional<allocation> heap::search(const void* pointer, bool counts_deferred) const {
   const std::lock_guard guard(lock_);
   // The second try is for the end of an allocation at which an unused block starts.
   auto after = in_address_order_.upper_bound(pointer);
@@ -270,7 +267,8 @@ std::optional<allocation> heap::find(const void* pointer) const {
     const block& before = *(--after)->second;
     if (before.offset_of(pointer) > before.capacity) continue;
     const auto home_guard = thread_cache::lock_home(before);
-    const bool is_in_use = before.held_by != holder::cache && before.held_by != holder::deferred_free;
+    const bool is_in_use =
+        before.held_by != holder::cache && (counts_deferred || before.held_by != holder::deferred_free);
     if (is_in_use && before.offset_of(pointer) <= before.bytes) return static_cast<const allocation&>(before);
   }
   return std::nullopt;

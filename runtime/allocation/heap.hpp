@@ -17,8 +17,6 @@
 
 namespace hc::detail {
 
-const char* name_of(memory kind) noexcept;
-
 /// Thread-safe. It calls devices with no lock held. Small blocks that a thread has freed before come from
 /// its `thread_cache`, without the heap's lock.
 class heap final : public allocation_index {
@@ -55,7 +53,10 @@ class heap final : public allocation_index {
   bool has_deferred(device& owner);
 
   /// The allocation in use that holds `pointer`, or that ends just before it.
-  std::optional<allocation> find(const void* pointer) const override;
+  std::optional<allocation> find(const void* pointer) const override { return search(pointer, false); }
+  std::optional<allocation> find_unless_cached(const void* pointer) const override {
+    return search(pointer, true);
+  }
 
   /// False if the range overlaps a known one.
   bool add_pinned_range(const allocation& range);
@@ -70,6 +71,7 @@ class heap final : public allocation_index {
  private:
   heap() noexcept { install(); }
 
+  std::optional<allocation> search(const void* pointer, bool counts_deferred) const;
   device_pool& pool_of(device& owner);
   static thread_cache* own_cache(device_pool& pool) noexcept;
   static void close_own_caches() noexcept;

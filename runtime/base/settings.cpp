@@ -15,6 +15,7 @@ namespace {
 
 constinit std::atomic<int> default_threads = 0;
 constinit std::atomic<bool> has_ranks_on_same_cpus = false;
+constinit std::atomic<bool> is_default_checked = false;
 
 struct variable_value {
   const char* name;
@@ -114,6 +115,14 @@ bool is_trace_wanted() noexcept {
   static const bool is_set = path != nullptr && *path != '\0';
   return is_set;
 }
+
+bool are_host_subscripts_checked() noexcept {
+  static const char* const device = std::getenv("HC_DEVICE");
+  static const bool is_named = device != nullptr && std::string_view(device).starts_with("checked");
+  return is_named || is_default_checked.load(std::memory_order_relaxed);
+}
+
+void check_host_subscripts() noexcept { is_default_checked.store(true, std::memory_order_relaxed); }
 
 const settings& process_settings() {
   // Like all the runtime's globals it is never destroyed, because static hc objects may outlive it.

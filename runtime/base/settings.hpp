@@ -43,6 +43,10 @@ void note_ranks_on_same_cpus() noexcept;
 /// Whether `HC_TRACE` is set. Unlike `process_settings`, it neither throws nor fixes the other settings.
 bool is_trace_wanted() noexcept;
 
+/// Whether `HC_DEVICE` names `checked`, or `check_host_subscripts` was called. It fixes no setting either.
+bool are_host_subscripts_checked() noexcept;
+void check_host_subscripts() noexcept;
+
 /// Read once, at first use.
 const settings& process_settings();
 

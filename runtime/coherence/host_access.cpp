@@ -1,7 +1,9 @@
 #include "coherence/host_access.hpp"
 
 #include "base/exit_state.hpp"
+#include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "base/warning.hpp"
 #include "coherence/fetch.hpp"
 #include "coherence/view_uses.hpp"
 #include "future/access.hpp"
@@ -30,13 +32,31 @@ void grant_if_all_on_host(storage& data) {
   data.has_grants = true;
   if (const recorder* const recording = recorder::current(); recording != nullptr && recording->uses(data))
     return;
-  if (!state.validity().is_all(true) || !state.writers().is_all(nullptr)) return;
+  if (!data.held_back_writes.empty() || !state.validity().is_all(true) || !state.writers().is_all(nullptr))
+    return;
   data.grant_all(false);
   bool is_only_copy = !state.may_have_readers();
   data.devices.for_each_near({0, data.bytes}, [&](const replica& each) {
     is_only_copy = is_only_copy && !each.state.validity().contains(data.all(), true);
   });
   if (is_only_copy) data.grant_all(true);
+}
+
+/// A continuation may be what the command is waiting for, and its access is then meant to come first.
+void warn_of_held_back_writer(storage& data, const footprint& part, record_guard& guard) {
+  if (this_thread_context.continuation != nullptr || data.views.load() == 0) return;
+  const std::vector<held_back_write> writes = data.held_back_writes;
+  guard.unlock();
+  for (const held_back_write& each : writes) {
+    if (!data.may_overlap(each.bytes, part)) continue;
+    warn_once(text("held back ", each.command),
+              text("the host uses a view while the ", each.command,
+                   ", which writes it, is held back. The access does not wait for that command, and sees the "
+                   "earlier values. Wait for the command's future first, or let it follow queue.host_task, "
+                   "which holds nothing back"));
+    break;
+  }
+  guard.lock();
 }
 
 failure_ptr bring_to_source(storage& data) {
@@ -78,6 +98,7 @@ failure_ptr acquire_on_host(storage& data, const footprint& part, bool writes, c
   data.ensure_host();
   replica_state& state = data.host.state;
   record_guard guard(data.lock);
+  if (!data.held_back_writes.empty()) warn_of_held_back_writer(data, part, guard);
   if (const dependency_list writers = writers_of_stale(data, part); !writers.empty()) {
     guard.unlock();
     wait_for_each(writers);

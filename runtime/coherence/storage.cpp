@@ -2,6 +2,7 @@
 
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
 #include "coherence/eviction.hpp"
@@ -20,7 +21,8 @@ constexpr std::size_t few_boxes = 2 * most_dimensions;
 
 void locked_record::start_new_epoch() noexcept {
   static constinit std::atomic<std::uint64_t> last_epoch = 0;
-  std::atomic_ref(epoch).store(view_epoch{last_epoch.fetch_add(1, std::memory_order_relaxed) + 1},
+  const std::uint64_t even = last_epoch.fetch_add(2, std::memory_order_relaxed) + 2;
+  std::atomic_ref(epoch).store(view_epoch{even + (are_host_subscripts_checked() ? 1 : 0)},
                                std::memory_order_relaxed);
   for (host_address& each : granted) std::atomic_ref(each).store({}, std::memory_order_relaxed);
 }

@@ -5,12 +5,14 @@
 #include "base/spin.hpp"
 #include "coherence/copy_origin.hpp"
 #include "coherence/replica.hpp"
+#include "queue/data_use.hpp"
 #include "queue/queue.hpp"
 
 #include <hc/detail/abi/view_link.hpp>
 
 #include <memory>
 #include <mutex>
+#include <string>
 #include <vector>
 
 namespace hc::detail {
@@ -35,6 +37,12 @@ struct alignas(cache_line) locked_record : view_record {
 };
 
 using record_guard = std::unique_lock<spin_lock>;
+
+struct held_back_write {
+  const data_use* owner;
+  footprint bytes;
+  std::string command;  ///< Its description.
+};
 
 /// It lives until its last view has died and the work on its replicas has ended.
 class storage final : public counted, public locked_record, private listener {
@@ -127,7 +135,8 @@ class storage final : public counted, public locked_record, private listener {
 
   memory_priority priority = memory_priority::normal;
   std::shared_ptr<const profile::subject> in_profile = traced_subject(bytes);
-  std::vector<ref<node>> held_back;  ///< Commands that will bind it later.
+  std::vector<ref<node>> held_back;               ///< Commands that will bind it later.
+  std::vector<held_back_write> held_back_writes;  ///< Kept only for those on `checked`, until they are bound.
   ref<queue> last_queue;
   std::vector<locked_record*> followers;  ///< Records whose epochs end with its own.
 

@@ -95,6 +95,10 @@ view_uses::storage_locks::storage_locks(const view_uses& all) {
 
 view_uses::~view_uses() {
   end_reservations();
+  if (has_listed_writes_) {
+    const storage_locks locked(*this);
+    unlist_held_back_writes();
+  }
   if (!has_begun_on_checked_) return;
   for (const view_use& each : uses_) {
     if (each.is_array_reference) each.data->address_on_checked.store({});
@@ -165,6 +169,24 @@ void view_uses::note_held_back(node& user) {
   note_array_references(user);
 }
 
+/// It ends the epochs, so that the next subscript comes to the runtime, which warns.
+void view_uses::list_held_back_writes(const std::string& command) {
+  const storage_locks locked(*this);
+  has_listed_writes_ = true;
+  for (const view_use& each : uses_) {
+    if (each.mode != use_mode::read_write && each.mode != use_mode::overwrite) continue;
+    each.data->held_back_writes.push_back({this, each.bytes, command});
+    each.data->end_epoch();
+  }
+}
+
+/// Under the locks.
+void view_uses::unlist_held_back_writes() noexcept {
+  has_listed_writes_ = false;
+  for (const view_use& each : uses_)
+    std::erase_if(each.data->held_back_writes, [&](const held_back_write& old) { return old.owner == this; });
+}
+
 /// Holds all the locks at once, so that two commands on the same views agree on which of them is first.
 /// Returns false, and has changed no state, if data has to be fetched.
 bool view_uses::try_bind_to(node& user, queue& home, dependency_list& found) {
@@ -188,6 +210,7 @@ bool view_uses::try_bind_to(node& user, queue& home, dependency_list& found) {
   };
 
   if (has_array_references_) note_array_references(user);
+  if (has_listed_writes_) unlist_held_back_writes();
   for_each_use([&, own_order = order_key(user)](const view_use& each, const region& where) {
     if (each.mode == use_mode::read && user.source() != nullptr)
       return find_writers(each, where, home, found);
@@ -232,7 +255,10 @@ void view_uses::cancel(command& user) noexcept {
   }
 }
 
-void view_uses::hold(command& user) noexcept try { note_held_back(user); } catch (...) {
+void view_uses::hold(command& user) noexcept try {
+  note_held_back(user);
+  if (user.home().accelerator().capabilities().checks_kernels) list_held_back_writes(user.description());
+} catch (...) {
   cancel(user);
 }
 

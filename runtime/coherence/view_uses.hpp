@@ -141,11 +141,14 @@ class view_uses : public data_use {
   void fetch_for(copy_cause cause);
   void cancel(command& user) noexcept;
   void note_array_references(node& user) const;
+  void list_held_back_writes(const std::string& command);
+  void unlist_held_back_writes() noexcept;
 
   small_vector<view_use, 4> uses_;
   bool is_reserved_ = false;  ///< On a device.
   bool is_sorted_ = false;
   bool has_array_references_ = false;
+  bool has_listed_writes_ = false;
   bool has_failed_ = false;            ///< Its command is cancelled, and is not bound.
   bool has_begun_on_checked_ = false;  ///< If not, another kernel may be using the references.
 };

@@ -13,6 +13,10 @@ namespace hc::detail {
 
 class device;
 
+constexpr const char* name_of(memory kind) noexcept {
+  return kind == memory::shared ? "shared" : kind == memory::device ? "device" : "pinned";
+}
+
 struct allocation {
   void* start;
   std::size_t bytes;  ///< As asked for.
@@ -33,12 +37,19 @@ class allocation_index {
     return index != nullptr ? index->find(pointer) : std::nullopt;
   }
 
+  /// The same for a running kernel, which may still use an allocation whose free is deferred.
+  static std::optional<allocation> look_up_for_kernel(const void* pointer) {
+    const allocation_index* const index = installed_.load();
+    return index != nullptr ? index->find_unless_cached(pointer) : std::nullopt;
+  }
+
  protected:
   ~allocation_index() = default;
   void install() const noexcept { installed_.store(this); }
 
  private:
   virtual std::optional<allocation> find(const void* pointer) const = 0;
+  virtual std::optional<allocation> find_unless_cached(const void* pointer) const = 0;
 
   static inline constinit atomic<const allocation_index*> installed_ = nullptr;
 };

@@ -137,6 +137,9 @@ class device {
   /// room.
   virtual void* allocate(std::size_t bytes, memory kind) = 0;
 
+  /// The same for memory whose address the program gets.
+  virtual void* allocate_for_user(std::size_t bytes, memory kind) { return allocate(bytes, kind); }
+
   /// Follows `allocate`, before any use, with the part of the memory that will hold data.
   virtual void place(void* /*start*/, std::size_t /*bytes*/) noexcept {}
 

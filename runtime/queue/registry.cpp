@@ -89,7 +89,9 @@ device& preferred_device() {
 
 bool choose_default_device(device& chosen) {
   device* none = nullptr;
-  return chosen_default.compare_exchange_strong(none, &chosen);
+  if (!chosen_default.compare_exchange_strong(none, &chosen)) return false;
+  if (chosen.capabilities().checks_kernels) check_host_subscripts();
+  return true;
 }
 
 device& default_device() {

@@ -25,3 +25,13 @@ hc_kernel_sources(hc_loops_tests loops_test.cpp)
 target_link_libraries(hc_loops_tests PRIVATE hc_test_support)
 add_test(NAME compiler.loops COMMAND hc_loops_tests --gtest_brief=1)
 set_tests_properties(compiler.loops PROPERTIES TIMEOUT 600)
+
+# The plugin instruments kernels for `checked` with and without optimisation.
+foreach(level 0 3)
+  set(program hc_instrumented_tests_O${level})
+  add_executable(${program} not_instrumented.cpp)
+  hc_kernel_sources(${program} instrumented_test.cpp)
+  target_compile_options(${program} PRIVATE -O${level})
+  target_link_libraries(${program} PRIVATE hc_test_support)
+  hc_add_test(compiler.instrumented.O${level} ${program} "*" "HC_DEVICE=checked;HC_CHECK_DELAY=0")
+endforeach()

@@ -78,6 +78,13 @@
 #endif
 #endif
 
+// The plugin instruments kernels for `checked` without optimisation too. A sanitizer takes its place.
+#if defined(HC_DETAIL_PLUGIN) && defined(__clang__) && !HC_DETAIL_DEVICE_PASS
+#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
+#define HC_DETAIL_INSTRUMENTS_KERNELS
+#endif
+#endif
+
 // nvcc's front end does not know these pragmas. GCC would unroll a loop of 16 before it vectorises. A limit
 // of 8 prevents that, and still unrolls the loop of vectors.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)

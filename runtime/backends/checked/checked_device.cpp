@@ -2,6 +2,7 @@
 #include "backends/backends.hpp"
 #include "backends/checked/checked_stream.hpp"
 #include "backends/checked/execute.hpp"
+#include "backends/checked/guarded_memory.hpp"
 #include "backends/checked/residency.hpp"
 #include "base/pages.hpp"
 #include "base/sanitizers.hpp"
@@ -20,6 +21,7 @@
 namespace hc::detail {
 namespace {
 
+using checked::guarded_memory;
 using checked::poison_byte;
 using checked::residency;
 
@@ -76,12 +78,22 @@ class checked_device final : public device {
     return nullptr;
   }
 
+  void* allocate_for_user(std::size_t bytes, memory kind) override {
+    if (kind == memory::device && reserve(bytes)) {
+      if (void* const block = guarded_memory::allocate(bytes, poison_byte)) return block;
+      used_bytes_ -= bytes;
+    }
+    return allocate(bytes, kind);
+  }
+
   void free(void* allocation, std::size_t bytes, memory kind) noexcept override {
     if (kind == memory::shared) residency::instance().remove(allocation);
-    std::memset(allocation, poison_byte, bytes);
-    // Keeps the compiler from dropping stores to memory that is about to be freed.
-    asm volatile("" : : "r"(allocation) : "memory");
-    std::free(allocation);
+    if (!guarded_memory::free(allocation, poison_byte)) {
+      std::memset(allocation, poison_byte, bytes);
+      // Keeps the compiler from dropping stores to memory that is about to be freed.
+      asm volatile("" : : "r"(allocation) : "memory");
+      std::free(allocation);
+    }
     if (kind == memory::device) used_bytes_ -= bytes;
   }
 

@@ -1,9 +1,12 @@
 #include "backends/checked/checked_stream.hpp"
 
 #include "backends/checked/execute.hpp"
+#include "backends/checked/guarded_memory.hpp"
 #include "base/settings.hpp"
 #include "base/shuffle.hpp"
 #include "base/user_code.hpp"
+
+#include <optional>
 
 namespace hc::detail::checked {
 namespace {
@@ -18,8 +21,16 @@ ticks delay_of(const operation& next) {
   return most - static_cast<ticks>(seed_of(next) % static_cast<std::uint64_t>(most * 3 / 4 + 1));
 }
 
-void run(operation& next, device& owner) noexcept {
+/// Device memory is closed again before the host can learn that the command has ended, unless it
+/// `stays_open`.
+void run(operation& next, device& owner, std::optional<guarded_memory::opening>& opening,
+         bool stays_open) noexcept {
   std::exception_ptr failed;
+  if (std::holds_alternative<host_work>(next.task())) {
+    opening.reset();
+  } else if (!opening && !std::holds_alternative<marker_work>(next.task())) {
+    opening.emplace();
+  }
   const ticks began = now();
   try {
     const user_code_scope running(next.mode());
@@ -27,7 +38,9 @@ void run(operation& next, device& owner) noexcept {
   } catch (...) {
     failed = std::current_exception();
   }
-  next.finish({began, now()}, failed);
+  const ticks ended = now();
+  if (!stays_open) opening.reset();
+  next.finish({began, ended}, failed);
 }
 
 }  // namespace
@@ -70,6 +83,7 @@ ref<completion> checked_stream::help(operation& awaited) {
 }
 
 void checked_stream::shared_state::serve(device& owner) noexcept {
+  std::optional<guarded_memory::opening> opening;
   std::unique_lock guard(mutex);
   for (;;) {
     changed.wait(guard, [this] { return is_closed || commands.first() != nullptr; });
@@ -77,6 +91,7 @@ void checked_stream::shared_state::serve(device& owner) noexcept {
     operation& next = *commands.first();
     while (completion* const blocker = next.blocker()) {
       guard.unlock();
+      opening.reset();
       blocker->sleep_until_ready();
       guard.lock();
     }
@@ -85,8 +100,10 @@ void checked_stream::shared_state::serve(device& owner) noexcept {
       changed.wait_until(guard, due, [&] { return awaited_sequence >= next.in_stream.sequence; });
     }
     is_running = true;
+    // Opening and closing take system calls, which a batch that the host waits for can share.
+    const bool is_later_one_awaited = awaited_sequence > next.in_stream.sequence;
     guard.unlock();
-    run(next, owner);
+    run(next, owner, opening, is_later_one_awaited);
 
     guard.lock();
     is_running = false;

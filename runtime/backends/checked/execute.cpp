@@ -1,5 +1,6 @@
 #include "backends/checked/execute.hpp"
 
+#include "backends/checked/access_checker.hpp"
 #include "backends/checked/group_checks.hpp"
 #include "backends/checked/group_order.hpp"
 #include "backends/checked/race_detection.hpp"
@@ -15,6 +16,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <optional>
 
 namespace hc::detail::checked {
 namespace {
@@ -23,7 +25,8 @@ namespace {
 constinit workspace_pool workspaces(std::size_t{2} << 20);
 
 /// For a kernel that cannot wait, and so needs no fibers.
-void run_plain_group(const launch_work& launch, const triple& group, std::uint64_t seed) {
+void run_plain_group(const launch_work& launch, const triple& group, std::uint64_t seed,
+                     const access_checker* accesses) {
   const launch_shape& shape = launch.shape;
   triple origin;
   triple sizes;
@@ -38,7 +41,8 @@ void run_plain_group(const launch_work& launch, const triple& group, std::uint64
     for (std::int64_t turn = 0; turn < items; ++turn) {
       const triple local = position_in(sizes, order[turn]);
       for (int d = 0; d < 3; ++d) item.global[d] = origin[d] + local[d];
-      launch.code->run_checked(launch.body, shape, item);
+      (accesses != nullptr ? &access_checker::run_item : launch.code->run_checked)(launch.body, shape, item);
+      if (accesses != nullptr && accesses->problem()) throw kernel_violation(accesses->problem()->text);
     }
   } catch (const kernel_violation& violation) {
     throw located_violation{
@@ -46,17 +50,21 @@ void run_plain_group(const launch_work& launch, const triple& group, std::uint64
   }
 }
 
-void run_groups(const launch_work& launch, const group_order& order) {
+void run_groups(const runnable& next, const device& owner, const launch_work& launch,
+                const group_order& order) {
   if (run_detecting_races(launch, order, workspaces)) return;
   const checked_scope inside;
+  std::optional<access_checker> instrumentation;
+  access_checker* const accesses =
+      launch.code->has_instrumented_entry ? &instrumentation.emplace(next, owner) : nullptr;
   if (launch.code->has_groups) {
     workspace_pool::handle handle(workspaces);
-    group_checker checker(launch, handle, nullptr);
+    group_checker checker(launch, handle, nullptr, accesses);
     for (std::int64_t turn = 0; turn < order.count(); ++turn)
       checker.run(order.group(turn), order.seed(turn));
   } else {
     for (std::int64_t turn = 0; turn < order.count(); ++turn)
-      run_plain_group(launch, order.group(turn), order.seed(turn));
+      run_plain_group(launch, order.group(turn), order.seed(turn), accesses);
   }
 }
 
@@ -66,7 +74,7 @@ void run_kernel(const runnable& next, device& owner, const launch_work& launch, 
   }
 
   try {
-    run_groups(launch, group_order(launch.shape, launch.part, seed));
+    run_groups(next, owner, launch, group_order(launch.shape, launch.part, seed));
   } catch (const located_violation& violation) {
     throw runtime_exception(text(next.description(), ", ", violation.text));
   }

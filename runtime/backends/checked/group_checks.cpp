@@ -1,6 +1,7 @@
 // This file is built without ThreadSanitizer, which would take the reads of the margins for races.
 #include "backends/checked/group_checks.hpp"
 
+#include "backends/checked/access_checker.hpp"
 #include "backends/checked/execute.hpp"
 #include "base/settings.hpp"
 #include "base/shuffle.hpp"
@@ -59,10 +60,11 @@ std::string describe_position(const launch_work& launch, const triple& position)
 }
 
 group_checker::group_checker(const launch_work& launch, workspace_pool::handle& handle,
-                             void* const* race_contexts)
+                             void* const* race_contexts, access_checker* accesses)
     : launch_(launch),
+      accesses_(accesses),
       workspace_(handle.get()),
-      plan_{.run_item = launch.code->run_checked,
+      plan_{.run_item = accesses != nullptr ? &access_checker::run_item : launch.code->run_checked,
             .body = launch.body,
             .shape = &launch.shape,
             .wavefront_size = process_settings().wavefront,
@@ -79,9 +81,13 @@ void group_checker::run(const triple& group, std::uint64_t seed) {
   seed_ = seed;
   laps_ = 0;
   std::memset(workspace_.memory.data() + margin_before, poison_byte, launch_.shape.group_memory_bytes);
+  if (accesses_ != nullptr)
+    accesses_->group_begins(workspace_.memory.subspan(margin_before, launch_.shape.group_memory_bytes));
   try {
     scope_.run_on_fibers(group);
   } catch (const kernel_violation& violation) {
+    // A subscript that is out of bounds may have come from uninitialised group memory.
+    end_of_interval();
     if (first_problem_.empty()) {
       first_problem_ =
           text("item ", describe_item(workspace_.runner.failed_position()), ": ", violation.what());
@@ -95,18 +101,32 @@ void group_checker::run(const triple& group, std::uint64_t seed) {
 void group_checker::lap_begins(std::span<group_item*> lap) noexcept {
   const std::uint64_t seed = mix(seed_, laps_++);
   for (std::size_t left = lap.size(); left > 1; --left) std::swap(lap[left - 1], lap[mix(seed, left) % left]);
+  if (accesses_ != nullptr) accesses_->lap_begins();
+}
+
+void group_checker::turn_begins(const group_item& item) noexcept {
+  if (accesses_ != nullptr) accesses_->turn_begins(item);
+}
+
+void group_checker::wavefront_barrier_passed() noexcept {
+  if (accesses_ != nullptr) accesses_->wavefront_barrier_passed();
 }
 
 void group_checker::turn_ended(const group_item& item) noexcept {
+  if (accesses_ != nullptr) {
+    accesses_->turn_ends();
+    report_accesses();
+    if (!accesses_->has_run_unseen_code()) return;
+  }
   if (!scope_.has_used_memory() || !first_problem_.empty()) return;
   const std::size_t bytes = launch_.shape.group_memory_bytes;
   std::size_t offset = first_change(workspace_.memory.data(), 0, margin_before);
   if (offset == margin_before)
     offset = first_change(workspace_.memory.data(), margin_before + bytes, margins_end);
   if (offset == margins_end) return;
-  report(item, text("overrun of dynamic group memory: it wrote byte ",
-                    static_cast<std::ptrdiff_t>(offset - margin_before), ", and the launch reserved ", bytes,
-                    " bytes"));
+  report(item.position, text("overrun of dynamic group memory: it wrote byte ",
+                             static_cast<std::ptrdiff_t>(offset - margin_before),
+                             ", and the launch reserved ", bytes, " bytes"));
 }
 
 void group_checker::lap_ended(std::span<group_item* const> items) noexcept {
@@ -114,10 +134,10 @@ void group_checker::lap_ended(std::span<group_item* const> items) noexcept {
   const auto state_of = [](const group_item* item) { return item->state; };
   if (std::ranges::find(items, item_state::at_wavefront, state_of) != items.end()) return wavefronts(items);
   const auto waiter = std::ranges::find(items, item_state::at_barrier, state_of);
-  if (waiter == items.end()) return;
   for (const group_item* const item : items) {
-    if (!wait_together(*item, **waiter)) return report_divergence(*item, **waiter);
+    if (waiter != items.end() && !wait_together(*item, **waiter)) return report_divergence(*item, **waiter);
   }
+  end_of_interval();
 }
 
 /// Lanes that have returned are allowed here, as they are on GPUs.
@@ -134,14 +154,26 @@ void group_checker::wavefronts(std::span<group_item* const> items) {
 }
 
 void group_checker::report_divergence(const group_item& item, const group_item& waiter) {
-  report(item, text("divergent ", waiter.state == item_state::at_barrier ? "barrier" : "wavefront", ": it ",
-                    describe_wait(item), ", and item ", describe_item(waiter.position), " ",
-                    describe_wait(waiter)));
+  report(item.position, text("divergent ", waiter.state == item_state::at_barrier ? "barrier" : "wavefront",
+                             ": it ", describe_wait(item), ", and item ", describe_item(waiter.position), " ",
+                             describe_wait(waiter)));
 }
 
-void group_checker::report(const group_item& item, const std::string& problem) {
-  first_problem_ = text("group ", describe_position(launch_, group_), ", item ", describe_item(item.position),
-                        ": ", problem);
+/// For the accesses since the last barrier.
+void group_checker::end_of_interval() {
+  if (accesses_ == nullptr) return;
+  accesses_->barrier_opens();
+  report_accesses();
+}
+
+void group_checker::report_accesses() {
+  if (const std::optional<item_problem>& found = accesses_->problem()) report(found->item, found->text);
+}
+
+void group_checker::report(int position, const std::string& problem) {
+  if (!first_problem_.empty()) return;
+  first_problem_ =
+      text("group ", describe_position(launch_, group_), ", item ", describe_item(position), ": ", problem);
 }
 
 std::string group_checker::describe_item(int position) const {

@@ -49,6 +49,9 @@ class group_observer {
  public:
   /// May reorder the lap.
   virtual void lap_begins(std::span<group_item*> lap) noexcept = 0;
+  virtual void turn_begins(const group_item& item) noexcept = 0;
+  /// The turn that has just begun follows a wavefront's barrier, which unlike a shuffle orders memory.
+  virtual void wavefront_barrier_passed() noexcept = 0;
   virtual void turn_ended(const group_item& item) noexcept = 0;
   /// `items` are all of the group's, by position.
   virtual void lap_ended(std::span<group_item* const> items) noexcept = 0;

@@ -114,7 +114,9 @@ void group_runner::add_fiber() {
 }
 
 inline void group_runner::begin_turn(const group_item& item) noexcept {
-  if (!is_watched_ || plan_->race_contexts == nullptr) return;
+  if (!is_watched_) return;
+  if (plan_->observer != nullptr) plan_->observer->turn_begins(item);
+  if (plan_->race_contexts == nullptr) return;
   __tsan_switch_to_fiber(plan_->race_contexts[item.position], tsan_switch_without_order);
   __tsan_acquire(&departures_);
 }
@@ -290,6 +292,7 @@ lane_exchange group_runner::exchange(std::uint64_t word, int source_lane, source
 void group_runner::wait_for_wavefront(source_line line) {
   if (plan_->race_contexts == nullptr) {
     exchange(0, 0, line);
+    if (plan_->observer != nullptr) plan_->observer->wavefront_barrier_passed();
     return;
   }
   char& arrivals = wavefront_arrivals_[(*turn_)->position / plan_->wavefront_size];

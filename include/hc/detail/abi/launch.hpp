@@ -5,6 +5,7 @@
 #include <hc/completion_future.hpp>
 #include <hc/detail/abi/erased.hpp>
 #include <hc/detail/abi/grid.hpp>
+#include <hc/detail/kernel/access_checks.hpp>
 #include <hc/detail/kernel/cpu_entry.hpp>
 #include <hc/detail/kernel/gpu_entry.hpp>
 #include <hc/detail/kernel/plugin_entry.hpp>
@@ -29,8 +30,9 @@ struct kernel_code {
   int launch_bound;              ///< The most items of a group, or `no_launch_bound`.
   const void* (*gpu_handle)();   ///< Returns null if the file was compiled for the CPU alone.
   int argument_count;
-  /// `run_on_cpu` is a `plugin_entry`. This too fills what is padding in the first modules.
-  bool has_plugin_entry;
+  // These two also fill what is padding in the first modules.
+  bool has_plugin_entry;        ///< `run_on_cpu` is a `plugin_entry`.
+  bool has_instrumented_entry;  ///< `run_checked` is an `instrumented_entry`.
   /// The argument at `position` if it is a data pointer, else null.
   const void* (*pointer_argument)(const void* body, int position);
   /// Those of a `parallel_for_each`; none for a grid launch.
@@ -62,17 +64,25 @@ inline namespace HC_DETAIL_TARGET {
 
 template <class Body, int LaunchBound>
 constexpr kernel_code describe_kernel(bool has_small_group_variant) {
+#ifdef HC_DETAIL_INSTRUMENTS_KERNELS
+  constexpr bool is_instrumented = true;
+  constexpr item_entry run_checked = &instrumented_entry<Body>;
+#else
+  constexpr bool is_instrumented = false;
+  constexpr item_entry run_checked = &checked_entry<Body>;
+#endif
   return {.body = detail::erase_kernel<Body>(),
 #if HC_DETAIL_HAS_PLUGIN
           .run_on_cpu = &plugin_entry<Body>,
-          .run_on_fiber = Body::has_groups && has_views_to_strip<Body> && !whole_group_body<Body>
-                              ? &single_item<Body>
-                              : &checked_entry<Body>,
+          // Only a kernel of the barrier form starts fibers on `cpu`, so the others need no further copy.
+          .run_on_fiber = !Body::has_groups || whole_group_body<Body> ? run_checked
+                          : has_views_to_strip<Body>                  ? &single_item<Body>
+                                                                      : &checked_entry<Body>,
 #else
           .run_on_cpu = &cpu_entry<Body>,
           .run_on_fiber = detail::fiber_entry_of<Body>(),
 #endif
-          .run_checked = &checked_entry<Body>,
+          .run_checked = run_checked,
           .has_groups = Body::has_groups,
           .has_small_group_variant = has_small_group_variant,
           .has_lower_bounds = body_with_lower_bounds<Body>,
@@ -81,6 +91,7 @@ constexpr kernel_code describe_kernel(bool has_small_group_variant) {
           .gpu_handle = &gpu_handle<Body, LaunchBound>,
           .argument_count = Body::argument_count,
           .has_plugin_entry = HC_DETAIL_HAS_PLUGIN != 0,
+          .has_instrumented_entry = is_instrumented,
           .pointer_argument = &Body::pointer_argument,
           .extents = &Body::extents};
 }

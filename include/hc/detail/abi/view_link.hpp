@@ -15,6 +15,11 @@ namespace hc::detail {
 enum class view_epoch : std::uint64_t {};
 enum class host_address : std::uintptr_t {};
 
+/// Epochs are odd while `checked` is the default accelerator. A subscript reads the epoch anyway.
+constexpr bool checks_host_subscripts(view_epoch epoch) {
+  return (static_cast<std::uint64_t>(epoch) & 1) != 0;
+}
+
 /// The head of a storage record.
 struct view_record {
   /// Renewed whenever what the host has acquired may no longer hold. No two records ever share one.
@@ -59,6 +64,12 @@ struct view_link {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return *reinterpret_cast<const view_record*>(
         fallback ^ ((record ^ fallback) & if_tracked));  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  /// 1 if subscripts are compared with the extent, and else 0. It has no branch either.
+  __attribute__((always_inline)) int is_checked() const {
+    return static_cast<int>(record == bare_and_checked) |
+           static_cast<int>(checks_host_subscripts(read_record(head().epoch)));
   }
 };
 

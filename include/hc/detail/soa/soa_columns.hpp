@@ -88,17 +88,19 @@ class columns<list<Fields...>, IsConst, Settings> {
     // Read ahead of any test, and tested as one, which lets the optimiser take all of it out of a loop.
     bool has_failed = false;
     const bool is_bare = set_ == view_link::bare;
+    view_epoch epoch = {};
     if (HC_DETAIL_IS_HOISTED || !is_bare) {
-      const host_address* const on_host =
-          soa::columns_on_host<!IsConst, fields::count>(set_, read_record(view_link{set_}.head().epoch));
+      epoch = read_record(view_link{set_}.head().epoch);
+      const host_address* const on_host = soa::columns_on_host<!IsConst, fields::count>(set_, epoch);
       const host_address steps[] = {on_host[position_of<Fields, fields>]..., on_host[fields::count]};
       (advance(reached.template at<Fields>().first,
                is_bare ? host_address{} : steps[position_of<Fields, fields>]),
        ...);
       has_failed = !is_bare && steps[fields::count] != host_address{};
     }
-    const bool is_checked = may_be_checked() && this_thread_views.in_checked_kernel;
-    if (static_cast<int>(has_failed) + static_cast<int>(is_checked) != 0) {
+    const int is_checked = static_cast<int>(may_be_checked() && this_thread_views.in_checked_kernel) |
+                           static_cast<int>(checks_host_subscripts(epoch));
+    if (static_cast<int>(has_failed) + is_checked != 0) {
       if (has_failed) throw_acquire_failure();
       if (is_outside) refuse_row(structure, row, rows);
     }

@@ -68,13 +68,15 @@ __attribute__((noinline)) host_address acquire_part(std::uintptr_t record, view_
   return fresh.start;
 }
 
-/// The address of a view's first element if it is tracked and the host may use all of its storage. Else null.
+/// The address of a view's first element if it is tracked and the host may use all of its storage with no
+/// check. Else null.
 template <bool Writes>
 __attribute__((always_inline)) inline void* granted_on_host(const view_link& link) noexcept {
   if (!link.is_tracked() || this_thread_views.in_checked_kernel) return nullptr;
   // NOLINTBEGIN(performance-no-int-to-ptr)
-  const host_address start =
-      read_record(reinterpret_cast<const view_record*>(link.record)->granted[Writes ? 1 : 0]);
+  const view_record& head = *reinterpret_cast<const view_record*>(link.record);
+  if (checks_host_subscripts(read_record(head.epoch))) return nullptr;
+  const host_address start = read_record(head.granted[Writes ? 1 : 0]);
   return start != host_address{} ? reinterpret_cast<void*>(static_cast<std::uintptr_t>(start) + link.offset)
                                  : nullptr;
   // NOLINTEND(performance-no-int-to-ptr)

@@ -78,9 +78,10 @@ class subscripted_view<T, N, Layout, std::integer_sequence<int, D...>> {
   __attribute__((always_inline)) T* check(const index<N>& position) const {
     // Read ahead of any test, and tested as one, which lets the optimiser take all of it out of a host loop.
     const int bounds[] = {size[D]...};
+    const int is_checked = link.is_checked();
     T* const found = try_first();
     const int has_failed = static_cast<int>(!is_bare()) & static_cast<int>(found == nullptr);
-    if (has_failed + static_cast<int>(link.record == view_link::bare_and_checked) != 0 &&
+    if (has_failed + is_checked != 0 &&
         (found == nullptr || ((position[D] < 0 || position[D] >= bounds[D]) || ...)))
       detail::refuse_subscript(found == nullptr, position[D]..., bounds[D]...);
     return found;
