@@ -24,6 +24,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     PROPERTIES COMPILE_OPTIONS "-fcf-protection=none;-fno-lto" SKIP_PRECOMPILE_HEADERS ON)
 endif()
 set_source_files_properties(base/affinity.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
+# It takes the offsets of private members.
+set_source_files_properties(debugger/layout_table.cpp
+  PROPERTIES COMPILE_OPTIONS "-fno-access-control;-Wno-invalid-offsetof" SKIP_PRECOMPILE_HEADERS ON)
 
 # NVTX is only headers, which do nothing until a profiler attaches.
 find_path(HC_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ENV CUDA_HOME /usr/local/cuda

@@ -22,6 +22,7 @@ RUNTIME_LAYERS = [
     "soa",
     "compat",
     "module",
+    "debugger",
 ]
 
 # A back end uses only these layers and its own folder.

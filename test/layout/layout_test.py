@@ -80,7 +80,8 @@ class LayoutTest(unittest.TestCase):
 
     def test_symbols_point_one_way(self) -> None:
         calls = calls_between_objects()
-        self.assertLessEqual(set(RUNTIME_LAYERS) - {"base"}, {runtime_layer(user) for user, _, _ in calls})
+        callers = set(RUNTIME_LAYERS) - {"base", "debugger"}
+        self.assertLessEqual(callers, {runtime_layer(user) for user, _, _ in calls})
         wrong = [
             f"{user} uses {symbol} of {source}"
             for user, symbol, source in sorted(calls)
