@@ -12,7 +12,7 @@ export CCACHE_DEPEND=1
 
 build_packages=(g++ cmake ninja-build ccache libboost-context-dev libhwloc-dev libhwy-dev rapidjson-dev)
 example_packages=(pkg-config libpng-dev libturbojpeg0-dev libexif-dev libeigen3-dev)
-test_packages=(libgtest-dev nlohmann-json3-dev libeigen3-dev libx11-dev python3)
+test_packages=(libgtest-dev nlohmann-json3-dev libeigen3-dev libx11-dev python3 gdb)
 bench_packages=(libbenchmark-dev libtbb-dev ocl-icd-opencl-dev pocl-opencl-icd)
 plugin_packages=(clang-19 llvm-19-dev llvm-19-tools)
 mpi_packages=(libopenmpi-dev openmpi-bin)
