@@ -86,8 +86,44 @@ void hc_stream(benchmark::State& state, void (*old_round)(stream&), double limit
       [&] { stream_natively(arrays.queue, n, a, b, c); });
 }
 
+/// Runs `kernel(in, out)` on two arrays that it captures by reference, beside the same on views of them. The
+/// arrays fit the second-level cache, so the memory hides no cost of a subscript.
+template <class T, class Kernel>
+void compare_captures(benchmark::State& state, int n, Kernel kernel) {
+  const concurrency::accelerator_view queue = concurrency::accelerator(L"multicore").create_view();
+  const std::vector<T> ones(static_cast<std::size_t>(n) * n, 1);
+  const concurrency::array<T, 2> in(n, n, ones.begin(), queue);
+  concurrency::array<T, 2> out(n, n, queue);
+  const concurrency::array_view<const T, 2> in_view(in);
+  const concurrency::array_view<T, 2> out_view(out);
+  using position = concurrency::index<2>;
+  const concurrency::extent<2> inner(n - 2, n - 2);
+  bench::compare(
+      state, {.calls = 20, .limit = 1.2},
+      [&] { parallel_for_each(queue, inner, [kernel, &in, &out](position i) { kernel(in, out, i + 1); }); },
+      [&] { parallel_for_each(queue, inner, [=](position i) { kernel(in_view, out_view, i + 1); }); });
+}
+
+template <class T>
+void amp_stencil_by_reference(benchmark::State& state) {
+  compare_captures<T>(state, 512, [](const auto& in, auto& out, concurrency::index<2> i) {
+    out[i] = static_cast<T>(in(i[0] - 1, i[1]) + in(i[0] + 1, i[1]) + in(i[0], i[1] - 1) + in(i[0], i[1] + 1));
+  });
+}
+
+void amp_product_by_reference(benchmark::State& state) {
+  compare_captures<float>(state, 128, [](const auto& in, auto& out, concurrency::index<2> i) {
+    float sum = 0;
+    for (int k = 0; k < in.extent[1]; ++k) sum += in[i[0]][k] * in[k][i[1]];
+    out[i] = sum;
+  });
+}
+
 BENCHMARK(amp_matrix_product)->Apply(bench::in_rounds);
 BENCHMARK_CAPTURE(hc_stream, views, by_value, 1.05)->Apply(bench::in_rounds);
-BENCHMARK_CAPTURE(hc_stream, arrays_by_reference, by_reference, 0)->Apply(bench::in_rounds);
+BENCHMARK_CAPTURE(hc_stream, arrays_by_reference, by_reference, 1.2)->Apply(bench::in_rounds);
+BENCHMARK(amp_stencil_by_reference<float>)->Apply(bench::in_rounds);
+BENCHMARK(amp_stencil_by_reference<unsigned char>)->Apply(bench::in_rounds);
+BENCHMARK(amp_product_by_reference)->Apply(bench::in_rounds);
 
 }  // namespace

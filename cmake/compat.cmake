@@ -13,3 +13,6 @@ target_include_directories(hc_compat SYSTEM INTERFACE
 set(hc_gcc_12 "$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,12>>")
 set(hc_clang_16 "$<AND:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,16>>")
 target_compile_options(hc_compat INTERFACE "$<$<OR:${hc_gcc_12},${hc_clang_16}>:-ftrivial-auto-var-init=zero>")
+
+# HCC's predefined macros and `restrict` must work ahead of any header.
+target_compile_options(hc_compat INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-include hc/detail/old_prelude.hpp>")

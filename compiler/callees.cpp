@@ -1,5 +1,7 @@
 #include "callees.hpp"
 
+#include "kernel_request.hpp"
+
 #include <llvm/ADT/StringSwitch.h>
 
 namespace hc::compiler {
@@ -29,6 +31,9 @@ runtime_call runtime_call_of(const Function* callee) {
       .StartsWith("12wait_on_hostE", runtime_call::barrier)
       .StartsWith("26wait_for_wavefront_on_hostE", runtime_call::wavefront_barrier)
       .StartsWith("16exchange_on_hostE", runtime_call::exchange)
+      .StartsWith("21wait_at_fence_on_hostE", runtime_call::fence)
+      .StartsWith("24running_position_on_hostE", runtime_call::running_position)
+      .StartsWith("26running_coordinate_on_hostE", runtime_call::running_coordinate)
       .StartsWith("22wavefront_size_on_hostE", runtime_call::wavefront_size)
       .StartsWith("20group_memory_on_hostE", runtime_call::group_memory)
       .StartsWith("21require_shuffle_widthE", runtime_call::require_shuffle_width)
@@ -40,6 +45,10 @@ runtime_call runtime_call_of(const Function* callee) {
 runtime_call runtime_call_of(const Instruction& instruction) {
   const auto* const call = dyn_cast<CallBase>(&instruction);
   return call != nullptr ? runtime_call_of(call->getCalledFunction()) : runtime_call::none;
+}
+
+bool is_array_marker(const CallBase& call) {
+  return call.getCalledOperand()->getName() == array_marker_function;
 }
 
 bool is_math_call(const CallBase& call, const TargetLibraryInfo& library) {

@@ -11,6 +11,9 @@ enum class runtime_call {
   barrier,
   wavefront_barrier,
   exchange,
+  fence,
+  running_position,
+  running_coordinate,
   wavefront_size,
   group_memory,
   require_shuffle_width,
@@ -24,8 +27,16 @@ runtime_call runtime_call_of(const Instruction& instruction);
 /// Whether an item waits for others in that call.
 constexpr bool waits(runtime_call call) {
   return call == runtime_call::barrier || call == runtime_call::wavefront_barrier ||
-         call == runtime_call::exchange;
+         call == runtime_call::exchange || call == runtime_call::fence;
 }
+
+/// Whether the call works only if it is inlined into the loops, or is made on a fiber.
+constexpr bool needs_its_item(runtime_call call) {
+  return waits(call) || call == runtime_call::running_position || call == runtime_call::running_coordinate;
+}
+
+/// A call through which an array passes one of its views. See array_references.hpp.
+bool is_array_marker(const CallBase& call);
 
 /// A function of the C library from numbers to a number, such as `expf`.
 bool is_math_call(const CallBase& call, const TargetLibraryInfo& library);

@@ -49,9 +49,10 @@ class inliner {
   }
 
   bool is_worth_inlining(const CallBase& call) {
-    const auto is_wait = [](const CallBase& each) { return waits(runtime_call_of(each)); };
-    if (call.isConvergent() && leads_to(call, is_wait)) return true;
+    const auto needs_item = [](const CallBase& each) { return needs_its_item(runtime_call_of(each)); };
+    if (call.isConvergent() && leads_to(call, needs_item)) return true;
     if (call.isNoInline() || call.doesNotReturn()) return false;
+    if (leads_to(call, is_array_marker)) return true;
     if (any_of(call.args(), [](const Value* each) { return isa<AllocaInst>(getUnderlyingObject(each)); }))
       return true;
     const TargetLibraryInfo& library = tools_.result_of<TargetLibraryAnalysis>(caller_);

@@ -8,6 +8,10 @@ namespace hc::compiler {
 inline constexpr const char* request_function = "hc_needs_compiler_plugin_1";
 inline constexpr const char* refuse_position_function = "hc_refuse_group_position_1";
 inline constexpr const char* item_storage_function = "hc_item_storage_1";
+inline constexpr const char* array_marker_function = "hc_needs_compiler_plugin_for_arrays_1";
+
+/// That of a stored kernel which the plugin may copy.
+inline constexpr unsigned most_stored_alignment = 64;
 
 /// `largest_group_size`.
 inline constexpr unsigned most_items = 1024;
@@ -50,7 +54,8 @@ struct kernel_request {
         tile_width(number(call, 6)),
         has_groups((number(call, 7) & 1U) != 0),
         has_wide_rows((number(call, 7) & 2U) != 0),
-        is_copied((number(call, 7) & 4U) != 0) {}
+        is_copied((number(call, 7) & 4U) != 0),
+        stored_bytes(number(call, 7) >> 8) {}
 
   /// The size of a whole group along a dimension, as a constant where it is one.
   Value* group_size(ir_builder& b, Value* shape, unsigned dimension) const {
@@ -66,6 +71,7 @@ struct kernel_request {
   bool has_groups;
   bool has_wide_rows;  ///< A position along dimension 0 may need 64 bits.
   bool is_copied;      ///< Items run on a copy, so not even a `mutable` member of the stored kernel changes.
+  unsigned stored_bytes;  ///< The size of the stored kernel if the plugin may copy it, and else zero.
 
  private:
   static unsigned number(const CallBase& call, unsigned position) {

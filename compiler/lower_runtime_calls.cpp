@@ -46,11 +46,15 @@ class runtime_lowering {
   void lower(CallBase& call) {
     b_.SetInsertPoint(&call);
     switch (runtime_call_of(call)) {
-      case runtime_call::none: return;
+      case runtime_call::none:
+      case runtime_call::running_coordinate: return;
+      case runtime_call::running_position:
+        return replace(call, b_.CreateTrunc(emit_position(b_, request_, item_), b_.getInt32Ty()));
       case runtime_call::barrier:
         emit_sync(b_, sync_kind::barrier);
         return replace(call,
                        b_.CreateInsertValue(Constant::getNullValue(call.getType()), context_home(call), 1));
+      case runtime_call::fence:
       case runtime_call::wavefront_barrier: return replace(call, emit_sync(b_, sync_kind::wavefront_barrier));
       case runtime_call::exchange: return replace(call, lower_exchange(b_, call));
       case runtime_call::wavefront_size: return replace(call, emit_wavefront_size(b_, item_));
@@ -151,6 +155,19 @@ void drop_clearing_of_view_flag(Function& function) {
   }
 }
 
+/// Only fences on fibers read that mark. A kernel that could spin at a fence stays on fibers.
+void drop_atomic_marks(Function& function) {
+  for (IntrinsicInst* const address : all<IntrinsicInst>(function)) {
+    if (address->getIntrinsicID() != Intrinsic::threadlocal_address ||
+        address->getArgOperand(0)->getName() != "_ZN2hc6detail23this_thread_atomic_markE" ||
+        !all_of(address->users(), IsaPred<StoreInst>))
+      continue;
+    for (User* const store : make_early_inc_range(address->users()))
+      cast<Instruction>(store)->eraseFromParent();
+    address->eraseFromParent();
+  }
+}
+
 /// Reading `errno` takes an opaque call, so a kernel without one cannot tell whether it is set.
 void forget_errno(toolkit& tools, Function& function) {
   for (CallInst* const call : all<CallInst>(function)) {
@@ -179,6 +196,7 @@ void lower_runtime_calls(toolkit& tools, const kernel_request& request, Function
   for (CallBase* const call : all<CallBase>(item)) lowering.lower(*call);
   tools.run(item, "simplifycfg,instsimplify");
   lowering.drop_context_stores(item);
+  drop_atomic_marks(item);
   if (!has_opaque_calls(tools, item)) {
     drop_clearing_of_view_flag(item);
     forget_errno(tools, item);

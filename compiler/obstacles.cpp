@@ -2,6 +2,7 @@
 
 #include "callees.hpp"
 #include "control_flow.hpp"
+#include "source_marks.hpp"
 #include "sync_calls.hpp"
 #include "variables.hpp"
 
@@ -61,7 +62,7 @@ bool has_cleanup(const InvokeInst& call) {
 bool can_throw(const CallBase& call) {
   const runtime_call known = runtime_call_of(call);
   return !call.doesNotThrow() && !waits(known) && known != runtime_call::wavefront_size &&
-         known != runtime_call::group_memory;
+         known != runtime_call::group_memory && known != runtime_call::running_position;
 }
 
 /// When an item throws, fibers unwind the others, and loops only abandon them. Each fiber also has its own
@@ -126,11 +127,68 @@ const char* why_unsupported(const Instruction& instruction) {
   return nullptr;
 }
 
+/// Whether a loop's course, or what it stores, depends on a read of that kind.
+bool may_spin_on(Function& function, function_ref<bool(const Instruction&)> is_shared_read) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  SetVector<const Instruction*> observed;
+  for (const Instruction& each : instructions(function)) {
+    const unsigned enclosing_loops = loops.getLoopDepth(each.getParent()) - (is_retried_update(each) ? 1 : 0);
+    if (is_shared_read(each) && enclosing_loops != 0) observed.insert(&each);
+  }
+  for (std::size_t next = 0; next < observed.size(); ++next) {
+    for (const User* const user : observed[next]->users()) {
+      // What reaches private memory or a call may reach a branch too.
+      const auto* const store = dyn_cast<StoreInst>(user);
+      if (cast<Instruction>(user)->isTerminator() || (isa<CallBase>(user) && !isa<IntrinsicInst>(user)) ||
+          (store != nullptr && !store->isVolatile()))
+        return true;
+      observed.insert(cast<Instruction>(user));
+    }
+  }
+  return false;
+}
+
+/// For the functions that find the running item by themselves.
+std::optional<obstacle> find_search_for_item(Function& function) {
+  const auto needs_item = [](const CallBase& each) { return needs_its_item(runtime_call_of(each)); };
+  for (const CallBase* const call : all<CallBase>(function)) {
+    const runtime_call known = runtime_call_of(*call);
+    if (known == runtime_call::running_coordinate)
+      return obstacle{call, "it asks for its position through a function such as amp_get_global_id", true};
+    if (known == runtime_call::none && leads_to(*call, needs_item))
+      return obstacle{call, "a lane function is behind this call, which cannot be inlined", true};
+  }
+  return std::nullopt;
+}
+
+/// The loops treat an old kernel's fence as a wavefront's barrier. Only fibers let it go ahead of a shuffle,
+/// and skip it where the item may hold a lock.
+std::optional<obstacle> find_fence_for_fibers(toolkit& tools, Function& function) {
+  const std::vector<CallBase*> calls = all<CallBase>(function);
+  const auto find_call = [&](runtime_call kind) {
+    const auto found = find_if(calls, [&](const CallBase* each) { return runtime_call_of(*each) == kind; });
+    return found != calls.end() ? *found : nullptr;
+  };
+  const CallBase* const fence = find_call(runtime_call::fence);
+  if (fence == nullptr) return std::nullopt;
+  if (find_call(runtime_call::exchange) != nullptr || find_call(runtime_call::wavefront_barrier) != nullptr)
+    return obstacle{fence, "it has both a wavefront operation and this fence of HC or C++ AMP"};
+  const auto is_atomic = [](const Instruction& each) {
+    return each.isAtomic() || is_group_scope_atomic(each);
+  };
+  if (has_opaque_calls(tools, function) || may_spin_on(function, is_atomic))
+    return obstacle{fence, "an item may hold a lock at this fence of HC or C++ AMP"};
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<obstacle> find_obstacle(toolkit& tools, const flat_kernel& kernel) {
   Function& function = *kernel.function;
   if (auto found = find_hidden_wait(kernel, tools.result_of<TargetLibraryAnalysis>(function))) return found;
+  if (auto found = find_search_for_item(function)) return found;
+  if (auto found = find_fence_for_fibers(tools, function)) return found;
   if (auto found = find_exception_across_wait(function)) return found;
   for (const Instruction& instruction : instructions(function)) {
     if (const char* const why = why_unsupported(instruction)) return obstacle{&instruction, why};
@@ -156,24 +214,7 @@ bool may_throw(Function& function) {
 }
 
 bool may_spin(Function& function) {
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  SetVector<const Instruction*> observed;
-  for (const Instruction& each : instructions(function)) {
-    const unsigned enclosing_loops = loops.getLoopDepth(each.getParent()) - (is_retried_update(each) ? 1 : 0);
-    if ((each.isAtomic() || each.isVolatile()) && enclosing_loops != 0) observed.insert(&each);
-  }
-  for (std::size_t next = 0; next < observed.size(); ++next) {
-    for (const User* const user : observed[next]->users()) {
-      // What reaches private memory or a call may reach a branch too.
-      const auto* const store = dyn_cast<StoreInst>(user);
-      if (cast<Instruction>(user)->isTerminator() || (isa<CallBase>(user) && !isa<IntrinsicInst>(user)) ||
-          (store != nullptr && !store->isVolatile()))
-        return true;
-      observed.insert(cast<Instruction>(user));
-    }
-  }
-  return false;
+  return may_spin_on(function, [](const Instruction& each) { return each.isAtomic() || each.isVolatile(); });
 }
 
 bool may_use_thread_state(toolkit& tools, Function& function) {

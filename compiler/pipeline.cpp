@@ -1,5 +1,6 @@
 #include "pipeline.hpp"
 
+#include "array_references.hpp"
 #include "callees.hpp"
 #include "closure_copies.hpp"
 #include "entry.hpp"
@@ -120,14 +121,22 @@ Function& compile_fallback(toolkit& tools, const kernel_request& request, bool h
   return build_forwarding_entry(tools, request, has_no_fibers);
 }
 
-}  // namespace
+const Instruction* find_call_that_needs_its_item(Function& function) {
+  const auto found = find_if(instructions(function),
+                             [](const Instruction& each) { return needs_its_item(runtime_call_of(each)); });
+  return found != inst_end(function) ? &*found : nullptr;
+}
 
-Function& compile_kernel(toolkit& tools, const kernel_request& request, const remarks& report) {
+Function& compile_request(toolkit& tools, const kernel_request& request, const remarks& report) {
   if (request.item == nullptr) return compile_fallback(tools, request, true);
   const flat_kernel flat = flatten_kernel(tools, request);
   const bool has_waits =
       request.has_groups && any_of(instructions(*flat.function),
                                    [](const Instruction& each) { return waits(runtime_call_of(each)); });
+  if (const Instruction* const call = has_waits ? nullptr : find_call_that_needs_its_item(*flat.function)) {
+    report.stays_on_fibers(*call, "it asks which item it is, and has no tile with a barrier or a shuffle");
+    return compile_fallback(tools, request, false);
+  }
   if (const std::optional<obstacle> found = find_obstacle(tools, flat)) {
     const bool needs_fibers = has_waits || (request.has_groups && found->may_hide_a_wait);
     if (needs_fibers) report.stays_on_fibers(*found->where, found->why);
@@ -145,6 +154,14 @@ Function& compile_kernel(toolkit& tools, const kernel_request& request, const re
                               : traversal::by_rows;
   Function* const entry = compile_as_loops(tools, request, flat, has_waits, order, report);
   return entry != nullptr ? *entry : compile_fallback(tools, request, !has_waits);
+}
+
+}  // namespace
+
+Function& compile_kernel(toolkit& tools, const kernel_request& request, const remarks& report) {
+  const lent_arrays arrays(tools, request);
+  if (arrays.is_empty()) return compile_request(tools, request, report);
+  return arrays.build_entry(compile_request(tools, arrays.request(), report));
 }
 
 }  // namespace hc::compiler

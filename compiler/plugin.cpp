@@ -1,5 +1,6 @@
 // Registers hc's passes with clang and with opt.
 #include "access_checks.hpp"
+#include "array_references.hpp"
 #include "callees.hpp"
 #include "checked_copies.hpp"
 #include "pipeline.hpp"
@@ -24,6 +25,16 @@ struct checked_copies_pass : PassInfoMixin<checked_copies_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager& analyses) {
     if (module.getFunction(check_request_function) == nullptr) return PreservedAnalyses::all();
     make_checked_copies(module, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
+    return PreservedAnalyses::none();
+  }
+};
+
+struct drop_array_markers_pass : PassInfoMixin<drop_array_markers_pass> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager& /*analyses*/) {
+    if (module.getFunction(array_marker_function) == nullptr) return PreservedAnalyses::all();
+    drop_array_markers(module);
     return PreservedAnalyses::none();
   }
 };
@@ -66,6 +77,7 @@ class kernel_pass : public PassInfoMixin<kernel_pass> {
 void add_kernel_passes(PassBuilder& passes, ModulePassManager& pipeline, StringRef printed_pass) {
   pipeline.addPass(checked_copies_pass());
   pipeline.addPass(kernel_pass(passes, printed_pass));
+  pipeline.addPass(drop_array_markers_pass());
   // The fallbacks that are no longer called need not be vectorised.
   cantFail(passes.parsePassPipeline(pipeline, "globaldce"));
 }

@@ -40,7 +40,7 @@ void mark_accesses(Module& module) {
 void mark_waits(Module& module) {
   SetVector<Function*> waiting;
   for (Function* const function : make_pointer_range(module)) {
-    if (waits(runtime_call_of(function))) waiting.insert(function);
+    if (needs_its_item(runtime_call_of(function))) waiting.insert(function);
   }
   if (waiting.empty()) return;
 

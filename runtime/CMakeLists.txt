@@ -17,6 +17,7 @@ endif()
 # Each says why ThreadSanitizer must not see it. Optimised, they also use no inline function of a file that it sees.
 set_source_files_properties(
   backends/checked/group_checks.cpp backends/checked/race_detection.cpp threads/fibers/group_runner.cpp threads/fibers/group_scope.cpp
+  threads/fibers/running_item.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-sanitize=thread;-includebase/sanitizers.hpp" SKIP_PRECOMPILE_HEADERS ON)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Link-time optimisation would not see the symbols of its assembly code.

@@ -14,6 +14,7 @@
 #include <hc/detail/old_captures.hpp>
 #include <hc/detail/old_includes.hpp>
 #include <hc/detail/old_markers.hpp>
+#include <hc/detail/old_positions.hpp>
 #include <hc/exception.hpp>
 
 namespace Concurrency {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <amp.h>
+#include <hc/detail/norm_limits.hpp>
 #include <hc/short_vector.hpp>
 
 // Only AMP's own names, since its programs often define a `float4` themselves.
@@ -34,12 +35,3 @@ using hc::short_vector::unorm_3;
 using hc::short_vector::unorm_4;
 
 }  // namespace Concurrency::graphics
-
-/// @{ The ends of the ranges of `norm` and `unorm`, and their zeros.
-#define NORM_MIN (::hc::short_vector::norm(-1))
-#define NORM_ZERO (::hc::short_vector::norm(0))
-#define NORM_MAX (::hc::short_vector::norm(1))
-#define UNORM_MIN (::hc::short_vector::unorm(0))
-#define UNORM_ZERO (::hc::short_vector::unorm(0))
-#define UNORM_MAX (::hc::short_vector::unorm(1))
-/// @}

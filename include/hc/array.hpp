@@ -23,6 +23,9 @@ struct array_place {
       : home(std::move(queue)),
         cpu_access(access == access_type_auto ? home.get_accelerator().get_default_cpu_access_type()
                                               : access) {}
+  /// Any other pointer in that place is an iterator.
+  explicit array_place(std::same_as<void*> auto memory)
+      : array_place(accelerator().get_default_view(), memory) {}
   array_place(accelerator_view queue, accelerator_view staged_for)
       : home(std::move(queue)), associated(std::move(staged_for)) {}
   array_place(accelerator_view queue, void* memory, access_type access = access_type_auto)
@@ -50,7 +53,8 @@ concept has_section = requires(View whole) { whole.section(std::declval<Bounds>(
 /// A constructor takes an extent or one to three sizes; then optionally one or two iterators; then optionally
 /// a queue, which may be followed by an `access_type`, by a second queue (a staging array, whose host memory
 /// is pinned for that queue's accelerator), or by a pointer to accelerator memory to use without owning it.
-template <detail::view_element T, int N = 1>
+/// With the default queue, a `void*` alone does the same.
+template <detail::possible_element T, int N = 1>
 class array {
   static_assert(!std::is_const_v<T>, "an array's elements cannot be const: use array_view<const T>");
   using domain = hc::extent<N>;
@@ -152,8 +156,10 @@ class array {
   /// @{ Elements and projections, as on `array_view`. They bring a copy of the array to the host.
   decltype(auto) operator[](const index<N>& position) { return for_host(view_)[position]; }
   decltype(auto) operator[](const index<N>& position) const { return for_host(reader_)[position]; }
-  decltype(auto) operator[](int first) { return (N == 1 ? for_host(view_) : view_)[first]; }
-  decltype(auto) operator[](int first) const { return (N == 1 ? for_host(reader_) : reader_)[first]; }
+  decltype(auto) operator[](int first) { return (N == 1 ? for_host(view_) : lent_or(view_))[first]; }
+  decltype(auto) operator[](int first) const {
+    return (N == 1 ? for_host(reader_) : lent_or(reader_))[first];
+  }
 
   template <class... Position>
     requires std::invocable<view, Position...>
@@ -167,10 +173,11 @@ class array {
   }
   /// @}
 
-  /// @{ As on `array_view`. With `access_type_none`, `data()` is null on the host.
-  T* data() { return is_reachable() ? view_.data() : nullptr; }
-  const T* data() const { return is_reachable() ? reader_.data() : nullptr; }
-  T* accelerator_pointer() const { return view_.accelerator_pointer(); }
+  /// @{ As on `array_view`. With `access_type_none`, `data()` is null on the host, unless the array lives
+  /// there.
+  T* data() { return data_of(view_); }
+  const T* data() const { return data_of(reader_); }
+  T* accelerator_pointer() const { return lent_or(view_).accelerator_pointer(); }
   /// @}
 
   /// @{ As on `array_view`.
@@ -181,38 +188,38 @@ class array {
   /// @}
 
   /// @{ Views of its elements, as on `array_view`.
-  view section(const index<N>& origin, const domain& size) { return view_.section(origin, size); }
+  view section(const index<N>& origin, const domain& size) { return lent_or(view_).section(origin, size); }
   const_view section(const index<N>& origin, const domain& size) const {
-    return reader_.section(origin, size);
+    return lent_or(reader_).section(origin, size);
   }
 
   template <class... Bounds>
     requires detail::has_section<view, Bounds...>
   view section(const Bounds&... bounds) {
-    return view_.section(bounds...);
+    return lent_or(view_).section(bounds...);
   }
   template <class... Bounds>
     requires detail::has_section<view, Bounds...>
   const_view section(const Bounds&... bounds) const {
-    return reader_.section(bounds...);
+    return lent_or(reader_).section(bounds...);
   }
 
   template <int K>
   array_view<T, K> view_as(const hc::extent<K>& size) {
-    return view_.view_as(size);
+    return lent_or(view_).view_as(size);
   }
   template <int K>
   array_view<const T, K> view_as(const hc::extent<K>& size) const {
-    return reader_.view_as(size);
+    return lent_or(reader_).view_as(size);
   }
 
   template <detail::view_element U>
   array_view<U> reinterpret_as() {
-    return view_.template reinterpret_as<U>();
+    return lent_or(view_).template reinterpret_as<U>();
   }
   template <detail::view_element U>
   array_view<const U> reinterpret_as() const {
-    return reader_.template reinterpret_as<U>();
+    return lent_or(reader_).template reinterpret_as<U>();
   }
   /// @}
 
@@ -257,13 +264,31 @@ class array {
   }
 
   bool is_reachable() const {
-    return place_.cpu_access != access_type_none || detail::this_thread_views.in_kernel;
+    return place_.cpu_access != access_type_none || detail::this_thread_views.in_kernel || is_on_host();
+  }
+
+  __attribute__((cold, noinline)) bool is_on_host() const {
+    return place_.home.get_accelerator().info().max_group_size == 0;
+  }
+
+  /// In a kernel that the plugin has compiled, a bare copy of that member, and otherwise the member.
+  template <class View>
+  __attribute__((always_inline)) View& lent_or(View& elements) const {
+    View* const lent = detail::lent_view(this, elements);
+    return lent != nullptr ? *lent : elements;
   }
 
   template <class View>
-  View& for_host(View& elements) const {
+  HC_DETAIL_INLINE_FOR_CLANG View& for_host(View& elements) const {
+    if (View* const lent = detail::lent_view(this, elements)) return *lent;
     if (!is_reachable()) throw runtime_exception("subscript of an array that has access_type_none");
     return elements;  // NOLINT(bugprone-return-const-ref-from-parameter): a member.
+  }
+
+  template <class View>
+  auto* data_of(View& elements) const {
+    return detail::lent_view(this, elements) != nullptr || is_reachable() ? lent_or(elements).data()
+                                                                          : nullptr;
   }
 
   detail::array_place place_;

@@ -20,11 +20,6 @@ namespace detail {
 template <class Source>
 struct copier;
 
-/// Moved as bytes. That rules out views of views, whose inner data would be left behind.
-template <class T>
-concept view_element =
-    std::is_object_v<T> && !std::is_volatile_v<T> && std::is_trivially_destructible_v<T> && alignof(T) <= 256;
-
 template <class Pointer, class T>
 concept points_to =
     std::is_pointer_v<Pointer> && std::is_convertible_v<std::remove_pointer_t<Pointer> (*)[], T (*)[]>;
@@ -44,13 +39,13 @@ concept view_source = points_to<std::decay_t<Source>, T> ||
 
 }  // namespace detail
 
-template <detail::view_element T, int N>
+template <detail::possible_element T, int N>
 class array;
 
 /// N-dimensional data that kernels capture by value. A launch makes it current on its accelerator, and a host
 /// subscript on the host; only stale ranges move. Copies and derived views alias. A const object still
 /// writes: use `array_view<const T>` to read. When the last view of host data dies, it waits and writes back.
-template <detail::view_element T, int N = 1, detail::layout_of_rank<N> Layout = layout::row_major>
+template <detail::possible_element T, int N = 1, detail::layout_of_rank<N> Layout = layout::row_major>
 class array_view : public detail::view_base<T, N, Layout> {
   using base = detail::view_base<T, N, Layout>;
   using access = detail::view_access;
@@ -268,11 +263,22 @@ class array_view : public detail::view_base<T, N, Layout> {
   accelerator_view get_source_accelerator_view() const { return detail::home_of_view(this->link_); }
 
   /// Waits until the data is current at its source, and returns its address there, which stays fixed. Call it
-  /// again before each untracked use.
-  T* accelerator_pointer() const { return static_cast<T*>(detail::expose_view(this->link_, this->shape())); }
+  /// again before each untracked use. In a kernel it gives the address that the kernel's subscripts use.
+  HC_DETAIL_INLINE_FN T* accelerator_pointer() const {
+#if !HC_DETAIL_DEVICE_PASS
+    if (this->link_.record != detail::view_link::bare && !detail::this_thread_views.in_kernel)
+      return expose(this->extent, this->strides_, this->link_);
+#endif
+    return this->first_element();
+  }
 
  private:
   friend struct detail::view_access;
+
+  /// It takes copies, so that a kernel's view can stay in registers.
+  static T* expose(domain size, detail::stride_list<N> strides, detail::view_link link) {
+    return static_cast<T*>(detail::expose_view(link, base::shape_of(size, strides)));
+  }
 
   HC_FN array_view(const domain& size, const detail::stride_list<N>& strides,
                    const detail::view_link& counted)

@@ -39,12 +39,20 @@ class tile_barrier {
   detail::group_member member_;
 };
 
+// These are templates so that the old headers can offer better matches.
 /// @{ These order the item's reads and writes as its tile sees them, without waiting.
-HC_FN inline void all_memory_fence(const tile_barrier& /*barrier*/) {
+template <class = void>
+HC_FN void all_memory_fence(const tile_barrier& /*barrier*/) {
   atomic_fence(std::memory_order_seq_cst, scope::group);
 }
-HC_FN inline void global_memory_fence(const tile_barrier& barrier) { all_memory_fence(barrier); }
-HC_FN inline void tile_static_memory_fence(const tile_barrier& barrier) { all_memory_fence(barrier); }
+template <class = void>
+HC_FN void global_memory_fence(const tile_barrier& barrier) {
+  hc::all_memory_fence<>(barrier);
+}
+template <class = void>
+HC_FN void tile_static_memory_fence(const tile_barrier& barrier) {
+  hc::all_memory_fence<>(barrier);
+}
 /// @}
 
 /// An item's position in the extent and in its tile. It converts to `global`.

@@ -23,6 +23,9 @@ class wavefront {
   HC_FN explicit wavefront(const grid_launch_parm& lp) : member_(detail::member_of(lp)) {}
   /// @}
 
+  /// @private For the lane functions of old programs.
+  HC_FN explicit wavefront(detail::group_member member) : member_(member) {}
+
   /// The accelerator's `wavefront_size`.
   HC_FN static int size() { return detail::wave::size(); }
 

@@ -87,6 +87,22 @@ void add_referenced_arrays(std::span<const std::byte> kernel, device& target,
   }
 }
 
+int hc_lend_view_1(const void* array, const void* view, std::size_t bytes, void* copy) noexcept {
+  const auto address = reinterpret_cast<std::uintptr_t>(array);
+  shard& own = shard::of(address);
+  const std::lock_guard guard(own.lock);
+  const auto found = own.by_address.find(address);
+  if (found == own.by_address.end()) return 0;
+  const host_address start = std::atomic_ref(found->second->lent).load(std::memory_order_acquire);
+  if (start == host_address{} && found->second->bytes != 0) return 0;
+
+  // A view ends in its link, and that of an array starts at the first element.
+  const view_link bare = {.data = reinterpret_cast<void*>(start)};  // NOLINT(performance-no-int-to-ptr)
+  std::memcpy(copy, view, bytes - sizeof bare);
+  std::memcpy(static_cast<std::byte*>(copy) + bytes - sizeof bare, &bare, sizeof bare);
+  return 1;
+}
+
 void array_loan::offer(const view_link& link) noexcept {
   if (!are_array_references_allowed() || !link.is_tracked() || is_locked_out()) return;
   record_ = link.record;

@@ -114,6 +114,11 @@ class launch_builder {
 
   void cut_into_tiles(launch_shape& shape, const compute_domain& domain) const {
     const std::span<const int> tile(domain.tile, static_cast<std::size_t>(domain.rank));
+    // Old programs derive the tile from the extent, so that both are zero when there is no work.
+    if (std::ranges::min(tile) == 0 && is_empty(shape)) {
+      std::ranges::fill(shape.group, 1);
+      return;
+    }
     if (std::ranges::min(tile) <= 0) refuse("tile ", list(tile), " is not positive");
     for (int d = 0; d < 3; ++d) shape.group[d] = d < domain.rank ? domain.tile[domain.rank - 1 - d] : 1;
     check_group_size(shape);

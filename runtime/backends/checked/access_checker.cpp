@@ -14,7 +14,8 @@ namespace {
 constinit thread_local access_checker* current_checker = nullptr;
 
 int items_in_group(const launch_work& launch) noexcept {
-  return launch.code->has_groups ? launch.shape.group[0] * launch.shape.group[1] * launch.shape.group[2] : 1;
+  return runs_in_groups(*launch.code) ? launch.shape.group[0] * launch.shape.group[1] * launch.shape.group[2]
+                                      : 1;
 }
 
 }  // namespace
@@ -55,6 +56,8 @@ void access_checker::group_begins(std::span<const std::byte> dynamic_memory) {
 void access_checker::turn_ends() {
   group_memory_.finish_write();
   if (!problem_) problem_ = group_memory_.race();
+  if (const std::optional<item_problem> found = group_memory_.take_reliance_on_lockstep())
+    warn("lockstep", found->text);
 }
 
 void access_checker::barrier_opens() {
@@ -85,7 +88,7 @@ void access_checker::check_shared_access(const memory_access& access) {
     if (!target->range.holds(access)) return fail(group_memory_checker::describe_overrun(*target, access));
     if (launch_.code->has_groups) group_memory_.record(*target, access, item_);
   } else if (std::optional<unreachable_access> found = global_memory_.check(access)) {
-    found->is_fatal ? fail(std::move(found->text)) : warn(found->text);
+    found->is_fatal ? fail(std::move(found->text)) : warn("host memory", found->text);
   }
 }
 
@@ -100,8 +103,8 @@ void access_checker::note_opaque_call() {
   group_memory_.order().release(item_);
 }
 
-void access_checker::warn(const std::string& problem) const {
-  warn_once(text("host memory in kernel ", launch_.code),
+void access_checker::warn(const char* kind, const std::string& problem) const {
+  warn_once(text(kind, " in kernel ", launch_.code),
             text(command_.description(), ", item ", describe_item(item_), ": ", problem));
 }
 

@@ -28,7 +28,7 @@ class access_checker {
   static void run_item(const void* body, const launch_shape& shape, const work_item& item);
 
   void group_begins(std::span<const std::byte> dynamic_memory);
-  void lap_begins() noexcept { group_memory_.order().lap_begins(); }
+  void lap_begins(bool follows_fence) noexcept { group_memory_.order().lap_begins(follows_fence); }
   void turn_begins(const group_item& item) noexcept {
     item_ = item.position;
     barrier_slot_ = &item.spare;
@@ -60,7 +60,7 @@ class access_checker {
   };
 
   void check_shared_access(const memory_access& access);
-  void warn(const std::string& problem) const;
+  void warn(const char* kind, const std::string& problem) const;
   void fail(std::string problem);
   std::string describe_item(int item) const;
 

@@ -2,6 +2,7 @@
 #include "backends/backends.hpp"
 #include "backends/checked/checked_stream.hpp"
 #include "backends/checked/execute.hpp"
+#include "backends/checked/group_checks.hpp"
 #include "backends/checked/guarded_memory.hpp"
 #include "backends/checked/residency.hpp"
 #include "base/pages.hpp"
@@ -55,7 +56,7 @@ class checked_device final : public device {
 
   std::optional<bool> uses_fibers(const kernel_code& code, const void* /*body*/,
                                   bool /*is_phase_form*/) override {
-    return code.has_groups || has_thread_sanitizer();
+    return checked::runs_in_groups(code) || has_thread_sanitizer();
   }
 
   bool reaches(const void* pointer) override {

@@ -57,7 +57,7 @@ void run_groups(const runnable& next, const device& owner, const launch_work& la
   std::optional<access_checker> instrumentation;
   access_checker* const accesses =
       launch.code->has_instrumented_entry ? &instrumentation.emplace(next, owner) : nullptr;
-  if (launch.code->has_groups) {
+  if (runs_in_groups(*launch.code)) {
     workspace_pool::handle handle(workspaces);
     group_checker checker(launch, handle, nullptr, accesses);
     for (std::int64_t turn = 0; turn < order.count(); ++turn)

@@ -7,6 +7,7 @@
 #include "base/shuffle.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
+#include "threads/fibers/running_item.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -45,6 +46,8 @@ std::string describe_wait(const group_item& item) {
 
 }  // namespace
 
+bool runs_in_groups(const kernel_code& code) noexcept { return code.has_groups || tracks_running_items(); }
+
 std::string describe_position(const launch_work& launch, const triple& position) {
   const std::span<const int> bounds = launch.code->extents(launch.body);
   if (bounds.empty()) return list<std::int64_t>(position);
@@ -73,7 +76,7 @@ group_checker::group_checker(const launch_work& launch, workspace_pool::handle& 
       scope_(plan_, handle, margin_before) {
   std::memset(workspace_.memory.data(), margin_byte, margins_end);
   // An untiled kernel is here only for its races, and must find no group memory.
-  if (!launch.code->has_groups) this_thread_group.scope = nullptr;
+  if (!runs_in_groups(*launch.code)) this_thread_group.scope = nullptr;
 }
 
 void group_checker::run(const triple& group, std::uint64_t seed) {
@@ -98,10 +101,11 @@ void group_checker::run(const triple& group, std::uint64_t seed) {
   if (!first_problem_.empty()) throw located_violation{first_problem_};
 }
 
-void group_checker::lap_begins(std::span<group_item*> lap) noexcept {
+void group_checker::lap_begins(std::span<group_item*> lap, bool follows_fence) noexcept {
+  if (accesses_ != nullptr) accesses_->lap_begins(follows_fence);
+  if (follows_fence) return;
   const std::uint64_t seed = mix(seed_, laps_++);
   for (std::size_t left = lap.size(); left > 1; --left) std::swap(lap[left - 1], lap[mix(seed, left) % left]);
-  if (accesses_ != nullptr) accesses_->lap_begins();
 }
 
 void group_checker::turn_begins(const group_item& item) noexcept {

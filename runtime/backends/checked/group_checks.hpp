@@ -16,6 +16,9 @@ struct located_violation {
   std::string text;
 };
 
+/// Whether the items of the launch need groups and fibers.
+bool runs_in_groups(const kernel_code& code) noexcept;
+
 /// As the kernel knows it: an index, slowest first, or a grid position.
 std::string describe_position(const launch_work& launch, const triple& position);
 
@@ -31,7 +34,7 @@ class group_checker final : group_observer {
   void run(const triple& group, std::uint64_t seed);
 
  private:
-  void lap_begins(std::span<group_item*> lap) noexcept override;
+  void lap_begins(std::span<group_item*> lap, bool follows_fence) noexcept override;
   void turn_begins(const group_item& item) noexcept override;
   void wavefront_barrier_passed() noexcept override;
   void turn_ended(const group_item& item) noexcept override;

@@ -114,16 +114,25 @@ void group_memory_checker::require_initialised(const variable& target, const mem
 inline void group_memory_checker::require_order(const past_access& earlier, const char* verb,
                                                 const variable& target, const memory_access& access,
                                                 int item) {
-  const int other = earlier.item;
-  if (order_.precedes(other, earlier.time, item) || race_) [[likely]]
-    return;
-  race_ = {
-      item,
-      text("race in group memory", at_site(access.site), ": ", describe(target, access), ", which item ",
-           describe_item_(other), " ", verb, at_site(earlier.site), ", and no barrier lies between the two",
-           order_.share_a_wavefront(item, other)
-               ? ". The lanes of a wavefront do not run in lockstep: they need wavefront::barrier()"
-               : "")};
+  if (!order_.precedes(earlier.item, earlier.time, item)) [[unlikely]]
+    report_conflict(earlier, verb, target, access, item);
+}
+
+void group_memory_checker::report_conflict(const past_access& earlier, const char* verb,
+                                           const variable& target, const memory_access& access, int item) {
+  const bool is_among_lanes = order_.share_a_wavefront(item, earlier.item);
+  const bool is_kept_in_step = is_among_lanes && order_.is_in_lockstep();
+  if (is_kept_in_step ? std::exchange(has_relied_on_lockstep_, true) : race_.has_value()) return;
+  const char* const advice =
+      is_kept_in_step
+          ? ". The kernel relies on a wavefront's lanes running in lockstep between its fences. hc "
+            "imitates that, but NVIDIA's GPUs do not promise it: use a barrier, or wavefront::barrier()"
+      : is_among_lanes ? ". The lanes of a wavefront do not run in lockstep: they need wavefront::barrier()"
+                       : "";
+  (is_kept_in_step ? lockstep_ : race_) = {
+      item, text("race in group memory", at_site(access.site), ": ", describe(target, access),
+                 ", which item ", describe_item_(earlier.item), " ", verb, at_site(earlier.site),
+                 ", and no barrier lies between the two", advice)};
 }
 
 group_memory_checker::past_access group_memory_checker::stamp(const memory_access& access,

@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hc::detail::checked {
@@ -72,6 +73,9 @@ class group_memory_checker {
 
   const std::optional<item_problem>& race() const noexcept { return race_; }
 
+  /// A race between lanes that an old kernel's fences keep in step. Only the launch's first is given, once.
+  std::optional<item_problem> take_reliance_on_lockstep() { return std::exchange(lockstep_, std::nullopt); }
+
   /// Until the next barrier, another item's write may yet show that the cause is a race.
   const std::optional<item_problem>& uninitialised_read() const noexcept { return uninitialised_read_; }
 
@@ -86,6 +90,8 @@ class group_memory_checker {
   void require_initialised(const variable& target, const memory_access& access, int item);
   void require_order(const past_access& earlier, const char* verb, const variable& target,
                      const memory_access& access, int item);
+  void report_conflict(const past_access& earlier, const char* verb, const variable& target,
+                       const memory_access& access, int item);
   past_access stamp(const memory_access& access, int item) const noexcept;
 
   item_order order_;
@@ -94,6 +100,8 @@ class group_memory_checker {
   std::optional<unfinished_write> write_;
   std::vector<std::byte> overwritten_;  ///< What that write replaces.
   bool has_unseen_writes_ = false;
+  bool has_relied_on_lockstep_ = false;
+  std::optional<item_problem> lockstep_;
   std::optional<item_problem> race_;
   std::optional<item_problem> uninitialised_read_;
 };

@@ -24,7 +24,13 @@ class item_order {
 
   void group_begins() noexcept { group_began_ = barrier_opened_ = ++now_; }
   void barrier_opens() noexcept { barrier_opened_ = ++now_; }
-  void lap_begins() noexcept { lap_began_ = ++now_; }
+  void lap_begins(bool follows_fence) noexcept {
+    lap_began_ = ++now_;
+    if (follows_fence) fence_passed_ = now_;
+  }
+
+  /// Whether an old kernel's fence has kept the lanes in step since the last barrier.
+  bool is_in_lockstep() const noexcept { return fence_passed_ > barrier_opened_; }
 
   /// All the lanes arrived before this lap.
   void wavefront_barrier_passed(int item) noexcept {
@@ -71,6 +77,7 @@ class item_order {
   logical_time group_began_ = 0;
   logical_time barrier_opened_ = 0;
   logical_time lap_began_ = 0;
+  logical_time fence_passed_ = 0;
 };
 
 }  // namespace hc::detail::checked

@@ -43,8 +43,10 @@ class cpu_device final : public device {
   void prepare(runnable& next) override {
     auto* const launch = std::get_if<launch_work>(&next.task());
     if (launch == nullptr) return;
+    const bool needs_wavefronts = cpu::may_ask_for_its_item(*launch);
+    if (needs_wavefronts) choose_gpu_group(launch->shape, most_items_of(*launch->code, 1024), launch->part);
     if (launch->shape.group[0] == 0) std::ranges::fill(launch->shape.group, 1);
-    if (launch->code->has_unaliased_variant && next.has_unaliased_views() &&
+    if (launch->code->has_unaliased_variant && !needs_wavefronts && next.has_unaliased_views() &&
         launch->code[1].run_on_cpu(launch->body, launch->shape, item_box{}))
       ++launch->code;
     next.cpu_report().is_filled = true;

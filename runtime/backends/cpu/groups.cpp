@@ -3,6 +3,7 @@
 #include "base/settings.hpp"
 #include "base/thread_context.hpp"
 #include "threads/fibers/group_scope.hpp"
+#include "threads/fibers/running_item.hpp"
 
 #include <algorithm>
 #include <memory>
@@ -39,14 +40,15 @@ void run_in_boxes(const launch_work& launch, std::int64_t first, std::int64_t la
 }
 
 /// A group must end before the next one begins, because they share their group memory.
-void run_one_by_one(const launch_work& launch, group_scope& scope, std::int64_t first, std::int64_t last) {
+void run_one_by_one(const launch_work& launch, group_scope& scope, std::int64_t first, std::int64_t last,
+                    bool starts_on_fibers) {
   const std::int64_t row = groups_along(launch.shape, 0, launch.part);
   const std::int64_t rows = groups_along(launch.shape, 1, launch.part);
   const std::int64_t skipped = first_group(launch.shape, launch.part.dimension, launch.part);
   for (triple group = {first % row, first / row % rows, first / row / rows}; first < last; ++first) {
     triple in_grid = group;
     in_grid[launch.part.dimension] += skipped;
-    scope.run_in_loop(in_grid, launch.code->run_on_cpu);
+    starts_on_fibers ? scope.run_on_fibers(in_grid) : scope.run_in_loop(in_grid, launch.code->run_on_cpu);
     if (++group[0] < row) continue;
     group = group[1] + 1 < rows ? triple{0, group[1] + 1, group[2]} : triple{0, 0, group[2] + 1};
   }
@@ -59,9 +61,15 @@ bool may_wait(const launch_work& launch) {
 
 }  // namespace
 
+bool may_ask_for_its_item(const launch_work& launch) {
+  const launch_shape shape = {.group = {std::max(launch.shape.group[0], 1), 1, 1}};
+  return tracks_running_items() && !launch.code->run_on_cpu(launch.body, shape, item_box{});
+}
+
 bool run_groups(const launch_work& launch, std::int64_t first, std::int64_t last) {
   const kernel_scope inside;
-  if (!launch.code->has_groups) {
+  const bool starts_on_fibers = may_ask_for_its_item(launch);
+  if (!launch.code->has_groups && !starts_on_fibers) {
     run_in_boxes(launch, first, last);
     return false;
   }
@@ -70,8 +78,8 @@ bool run_groups(const launch_work& launch, std::int64_t first, std::int64_t last
                            process_settings().wavefront};
   workspace_pool::handle handle(workspaces);
   group_scope scope(plan, handle);
-  if (may_wait(launch)) {
-    run_one_by_one(launch, scope, first, last);
+  if (starts_on_fibers || may_wait(launch)) {
+    run_one_by_one(launch, scope, first, last, starts_on_fibers);
   } else {
     run_in_boxes(launch, first, last);
   }
@@ -80,7 +88,7 @@ bool run_groups(const launch_work& launch, std::int64_t first, std::int64_t last
 }
 
 std::optional<bool> uses_fibers(const kernel_code& code, const void* body) {
-  if (!code.has_groups) return false;
+  if (!code.has_groups && !tracks_running_items()) return false;
   const launch_shape shape = {.group = {1, 1, 1}};
   if (code.has_plugin_entry) return !code.run_on_cpu(nullptr, shape, item_box{});
 

@@ -14,7 +14,7 @@ namespace hc::detail {
 
 using triple = std::array<std::int64_t, 3>;
 
-enum class item_state : std::uint8_t { unstarted, at_barrier, at_wavefront, returned };
+enum class item_state : std::uint8_t { unstarted, at_barrier, at_wavefront, at_fence, returned };
 
 /// The C++ ABI's `__cxa_eh_globals`: the exceptions that a thread, or here an item, is throwing or handling.
 struct exception_state {
@@ -36,7 +36,7 @@ struct alignas(64) group_item {
   lane_exchange received = {};
   void* spare = nullptr;  ///< Takes the context that a kernel stores when nobody will resume it.
 
-  source_line line = {};  ///< Where it waits. Kept only for an observer.
+  source_line line = {};  ///< Where it waits. Kept only at a fence, and for an observer.
   const void* stack_bottom = nullptr;
   std::size_t stack_bytes = 0;
   void* fake_stack = nullptr;
@@ -47,8 +47,8 @@ struct alignas(64) group_item {
 /// A turn is an item's run up to its next wait. In a lap, each item that can go on takes one turn.
 class group_observer {
  public:
-  /// May reorder the lap.
-  virtual void lap_begins(std::span<group_item*> lap) noexcept = 0;
+  /// May reorder the lap, unless it follows an old kernel's fence, after which lanes go on in their order.
+  virtual void lap_begins(std::span<group_item*> lap, bool follows_fence) noexcept = 0;
   virtual void turn_begins(const group_item& item) noexcept = 0;
   /// The turn that has just begun follows a wavefront's barrier, which unlike a shuffle orders memory.
   virtual void wavefront_barrier_passed() noexcept = 0;

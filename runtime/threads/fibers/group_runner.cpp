@@ -5,11 +5,14 @@
 #include "threads/fibers/group_scope.hpp"
 
 #include <cxxabi.h>
+#include <climits>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+
+#include <hc/detail/abi/old_kernels.hpp>
 
 // Clang would merge a function's two returns into one, and then make neither a tail call.
 #if defined(__clang__) && defined(__x86_64__)
@@ -94,7 +97,7 @@ void group_runner::prepare(const group_plan& plan, const triple& group, int firs
   uncaught_by_caller_ = thread_exceptions_->uncaught;
   is_watched_ = plan.observer != nullptr || plan.race_contexts != nullptr || has_address_sanitizer();
   has_lap_changed_ = is_unwinding_ = false;
-  wavefront_waiters_ = 0;
+  wavefront_waiters_ = fence_waiters_ = 0;
   if (plan.race_contexts != nullptr) thread_race_context_ = __tsan_get_current_fiber();
 }
 
@@ -303,6 +306,15 @@ void group_runner::wait_for_wavefront(source_line line) {
   exchange(0, 0, line);
 }
 
+void group_runner::wait_at_fence(source_line line) {
+  group_item& item = **turn_;
+  if (!may_wait()) return;
+  item.line = line;
+  item.state = item_state::at_fence;
+  ++fence_waiters_;
+  suspend(item);
+}
+
 void group_runner::fail(std::exception_ptr error) noexcept {
   if (error_) return;
   error_ = std::move(error);
@@ -332,19 +344,40 @@ void group_runner::fill_lap(const Condition& condition) noexcept {
   lap_ = {lap_storage_.data(), next};
 }
 
-/// Lanes that wait for their wavefront go first. The barrier opens when only its own waiters are left.
+/// The earliest line goes first, so that lanes which have skipped a branch wait for those inside it.
+group_item& group_runner::pass_first_fence() noexcept {
+  int first_line = INT_MAX;
+  for (const group_item* const item : items_) {
+    if (item->state == item_state::at_fence) first_line = std::min(first_line, item->line.number);
+  }
+  group_item** next = lap_storage_.data();
+  for (group_item* const item : items_) {
+    if (item->state != item_state::at_fence || item->line.number != first_line) continue;
+    item->state = item_state::at_barrier;
+    *next++ = item;
+  }
+  lap_ = {lap_storage_.data(), next};
+  fence_waiters_ -= lap_.size();
+  has_lap_changed_ = has_passed_fence_ = true;
+  return begin_lap(true);
+}
+
+/// Lanes at a fence go first, and then those that wait for their wavefront. The barrier opens when only its
+/// own waiters are left.
 group_item& group_runner::next_lap() noexcept {
   using enum item_state;
   if (error_) {
     is_unwinding_ = true;
-    fill_lap([](item_state state) { return state == at_barrier || state == at_wavefront; });
+    fill_lap([](item_state state) { return state != unstarted && state != returned; });
     open_barrier();
     return begin_lap();
   }
+  if (fence_waiters_ != 0) return pass_first_fence();
   if (plan_->observer != nullptr) plan_->observer->lap_ended(items_);
   if (const std::size_t waiters = std::exchange(wavefront_waiters_, 0); waiters != 0) {
-    // They are all from the last lap, which is in the order of positions unless an observer has changed it.
-    if (waiters != lap_.size() || is_watched_)
+    // They are all from the last lap, which is in the order of positions unless an observer has changed it,
+    // or unless a fence has come between.
+    if (std::exchange(has_passed_fence_, false) || waiters != lap_.size() || is_watched_)
       fill_lap([](item_state state) { return state == at_wavefront; });
     exchange_words();
     has_lap_changed_ = true;
@@ -355,16 +388,17 @@ group_item& group_runner::next_lap() noexcept {
   return begin_lap();
 }
 
-group_item& group_runner::begin_lap() noexcept {
+group_item& group_runner::begin_lap(bool follows_fence) noexcept {
   last_direct_turn_ = nullptr;
   if (lap_.empty()) return caller_;
-  if (plan_->observer != nullptr) plan_->observer->lap_begins(lap_);
+  if (plan_->observer != nullptr) plan_->observer->lap_begins(lap_, follows_fence);
   if (!is_watched_ && !is_unwinding_) last_direct_turn_ = &lap_.back();
   turn_ = lap_.data();
   return **turn_;
 }
 
 void group_runner::open_barrier() noexcept {
+  this_thread_atomic_mark = atomic_mark::unset;
   if (plan_->race_contexts == nullptr) return;
   __tsan_acquire(&arrivals_);
   __tsan_release(&departures_);

@@ -27,10 +27,13 @@ class group_runner {
   /// The same for a group whose items before `position` have returned. The caller is the item at `position`.
   void begin_as_item(const group_plan& plan, const triple& group, int position);
 
-  /// These three are for the running item, and throw to unwind it after another's failure.
+  /// These four are for the running item, and throw to unwind it after another's failure.
   resumption wait(source_line line);
   lane_exchange exchange(std::uint64_t word, int source_lane, source_line line);
   void wait_for_wavefront(source_line line);
+  void wait_at_fence(source_line line);
+
+  const group_item& running_item() const noexcept { return **turn_; }
 
   /// Unwinds the items that have started, and drops the others. The first error is kept.
   void fail(std::exception_ptr error) noexcept;
@@ -89,7 +92,8 @@ class group_runner {
   group_item& advance() noexcept;
   group_item& next_turn() noexcept;
   group_item& next_lap() noexcept;
-  group_item& begin_lap() noexcept;
+  group_item& begin_lap(bool follows_fence = false) noexcept;
+  group_item& pass_first_fence() noexcept;
   void exchange_words() noexcept;
   void open_barrier() noexcept;
   void list_all_in_lap() noexcept;
@@ -113,6 +117,8 @@ class group_runner {
   bool is_watched_ = false;  ///< By an observer or a sanitizer.
   bool has_lap_changed_ = false;
   std::size_t wavefront_waiters_ = 0;
+  std::size_t fence_waiters_ = 0;
+  bool has_passed_fence_ = false;  ///< Since the last exchange.
 
   std::exception_ptr error_;
   bool is_unwinding_ = false;

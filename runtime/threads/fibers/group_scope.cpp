@@ -2,10 +2,12 @@
 #include "threads/fibers/group_scope.hpp"
 
 #include "base/sanitizers.hpp"
+#include "base/settings.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
 
 #include <hc/atomic.hpp>
+#include <hc/detail/abi/old_kernels.hpp>
 #include <hc/detail/group/block_primitives.hpp>
 #include <hc/detail/kernel/plugin_entry.hpp>
 #include <hc/group_memory.hpp>
@@ -37,6 +39,7 @@ void group_scope::run_in_loop(const triple& group, box_entry loop) {
   }
   group_ = group;
   is_in_loop_ = true;
+  this_thread_atomic_mark = atomic_mark::unset;
   try {
     loop(plan_.body, shape, box);
   } catch (...) {
@@ -88,7 +91,10 @@ void* hc_item_storage_1(std::size_t bytes) { return running_scope("a barrier").i
 
 void* group_memory_on_host() { return running_scope("dynamic group memory").memory(); }
 
-int wavefront_size_on_host() { return running_scope("a wavefront").plan().wavefront_size; }
+int wavefront_size_on_host() {
+  if (this_thread_group.scope == nullptr && this_thread_views.in_kernel) return process_settings().wavefront;
+  return running_scope("a wavefront").plan().wavefront_size;
+}
 
 void require_shuffle_width(const char* operation, int width) {
   const int size = wavefront_size_on_host();

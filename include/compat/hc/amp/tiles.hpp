@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hc/amp/extent.hpp>
+#include <hc/detail/old_fences.hpp>
 #include <hc/tiled_index.hpp>
 
 namespace hc::detail::amp {

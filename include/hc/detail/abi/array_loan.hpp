@@ -8,6 +8,26 @@ namespace hc::detail {
 /// From now on, launches look for references to the arrays that are made. The compatibility headers call it.
 HC_API bool allow_array_references() noexcept;
 
+/// Has no definition. The plugin replaces each call by the address of a bare copy of the view, or by null.
+extern "C" void* hc_needs_compiler_plugin_for_arrays_1(const void* array, const void* view,
+                                                       std::size_t bytes) noexcept __attribute__((const));
+
+/// The plugin's entry calls this to make that copy. Returns zero, and reads nothing, unless `array` is the
+/// address of an array that has been lent to a kernel on `cpu`.
+extern "C" HC_API int hc_lend_view_1(const void* array, const void* view, std::size_t bytes,
+                                     void* copy) noexcept;
+
+/// Null except in a kernel that the plugin has compiled, and that holds a reference to the array.
+template <class View>
+__attribute__((always_inline)) inline View* lent_view([[maybe_unused]] const void* array,
+                                                      [[maybe_unused]] View& member) noexcept {
+#if HC_DETAIL_HAS_PLUGIN
+  return static_cast<View*>(detail::hc_needs_compiler_plugin_for_arrays_1(array, &member, sizeof(View)));
+#else
+  return nullptr;
+#endif
+}
+
 /// A member of an array, by which a launch recognises the array's address among a kernel's captures.
 class HC_API array_loan {
  public:

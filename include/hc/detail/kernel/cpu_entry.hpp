@@ -93,12 +93,10 @@ HC_DETAIL_KERNEL_LOOP bool run_items(const Body& __restrict__ stored, const laun
   detail::with_local_copy(stored, [&](const Body& body) HC_DETAIL_INLINE_CALLS {
     if constexpr (whole_group_body<Body>) {
       body.run_whole_groups(box);
-    } else if constexpr (Body::has_groups) {
+    } else {
       const order_proof proof;
       detail::run_box(body, shape, box, loop);
       is_independent = __builtin_constant_p(loop.has_waited) && proof.is_unordered();
-    } else {
-      detail::run_box(body, shape, box, loop);
     }
   });
   return is_independent;

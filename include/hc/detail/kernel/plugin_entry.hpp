@@ -9,6 +9,11 @@ namespace hc::detail {
 /// What the plugin needs to know of a kernel's launches.
 enum plugin_trait : int { with_groups = 1, with_wide_rows = 2, with_local_copies = 4 };
 
+/// The bits above those hold the size of a kernel that the plugin may copy as bytes, or zero.
+template <class Body>
+inline constexpr int size_trait_of =
+    is_cheap_to_copy<Body> && alignof(Body) <= 64 ? int{sizeof(Body)} << 8 : 0;
+
 /// Has no definition. The plugin replaces each call by loops that it builds from `item`, or else by a call of
 /// `fallback`. A null `stored` only asks whether the kernel runs without fibers. Its groups have `rank`
 /// dimensions, and rows of `tile_width` items unless that is zero.
@@ -65,7 +70,7 @@ template <class Body>
 bool plugin_entry(const void* stored, const launch_shape& shape, const item_box& box) {
   if constexpr (whole_group_body<Body>) {
     return detail::hc_needs_compiler_plugin_1(stored, shape, box, nullptr, &cpu_entry<Body>, 0, 0,
-                                              with_groups);
+                                              with_groups | size_trait_of<Body>);
   } else {
     constexpr int width = tile_width_of<Body>;
     if (width != 0 && stored != nullptr && shape.group[0] != width)
@@ -73,7 +78,7 @@ bool plugin_entry(const void* stored, const launch_shape& shape, const item_box&
     return detail::hc_needs_compiler_plugin_1(
         stored, shape, box, &single_item<Body>, &cpu_entry<Body>, Body::guarded_dimensions, width,
         (Body::has_groups ? with_groups : 0) | (Body::has_wide_rows ? with_wide_rows : 0) |
-            (is_cheap_to_copy<Body> ? with_local_copies : 0));
+            (is_cheap_to_copy<Body> ? with_local_copies : 0) | size_trait_of<Body>);
   }
 }
 

@@ -16,6 +16,14 @@
 
 namespace hc::detail {
 
+/// As much of `view_element` as can be asked of a type that is not yet complete.
+template <class T>
+concept possible_element = std::is_object_v<T> && !std::is_volatile_v<T>;
+
+/// Moved as bytes. That rules out views of views, whose inner data would be left behind.
+template <class T>
+concept view_element = possible_element<T> && std::is_trivially_destructible_v<T> && alignof(T) <= 256;
+
 /// Reaches the private parts of mappings, views and arrays from other headers.
 struct view_access {
   template <class Layout, int N>
@@ -69,7 +77,7 @@ struct view_access {
 
   template <class Array>
   static const auto& view_of(const Array& owner) {
-    return owner.view_;
+    return owner.lent_or(owner.view_);
   }
 };
 
@@ -116,7 +124,10 @@ class view_base {
   friend struct view_access;
 
   HC_FN view_base(const hc::extent<N>& size, const stride_list<N>& strides, const view_link& counted)
-      : extent(size), strides_(strides), link_(counted) {}
+      : extent(size), strides_(strides), link_(counted) {
+    // Checked here, so that a view or an array of a type can be named before that type is complete.
+    static_assert(view_element<T>, "elements must have no destructor, and an alignment of at most 256");
+  }
   HC_FN view_base(const layout::mapping<Layout, N>& shape, const view_link& counted)
       : view_base(shape.get_extent(), view_access::strides_of(shape), counted) {}
 

@@ -1,0 +1,4 @@
+// ROCm installed HCC's headers under include/hcc.
+#pragma once
+
+#include "../hc_am.hpp"
