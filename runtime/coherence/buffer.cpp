@@ -33,10 +33,10 @@ struct untyped_buffer::state {
     return *at(where);
   }
 
-  completion_future use_on_device(use_mode mode) const {
+  completion_future use_on_device(use_mode mode, const char* function) const {
     auto uses = std::make_unique<view_uses>();
     uses->add(*data, data->whole(), place, mode);
-    return submit_marker(*user, std::move(uses));
+    return submit_marker(*user, std::move(uses), function);
   }
 
   void wait_for_users(const replica& copy) const {
@@ -46,17 +46,17 @@ struct untyped_buffer::state {
     wait_for_each(users);
   }
 
-  void note_queued_work() {
-    if (at(side::device) != nullptr) use_on_device(use_mode::touch);
+  void note_queued_work(const char* function) {
+    if (at(side::device) != nullptr) use_on_device(use_mode::touch, function);
   }
 
-  void prepare(side where, use_mode mode) {
+  void prepare(side where, use_mode mode, const char* function) {
     if (where == side::host && at(side::device) != nullptr)
       refuse_while_recording("bringing a buffer to the host");
-    note_queued_work();
+    note_queued_work(function);
     allocated(where);
     if (where == side::device) {
-      use_on_device(mode);
+      use_on_device(mode, function);
       return;
     }
     if (mode == use_mode::overwrite) {
@@ -106,12 +106,13 @@ void* untyped_buffer::get(side where) const {
 }
 
 void untyped_buffer::sync(side where) const {
-  if (live().data->bytes != 0) live().prepare(where, use_mode::read);
+  if (live().data->bytes != 0) live().prepare(where, use_mode::read, "buffer::read");
 }
 
 void* untyped_buffer::write(side where, bool keeps_contents) {
   if (live().data->bytes != 0)
-    live().prepare(where, keeps_contents ? use_mode::read_write : use_mode::overwrite);
+    live().prepare(where, keeps_contents ? use_mode::read_write : use_mode::overwrite,
+                   keeps_contents ? "buffer::write" : "buffer::overwrite");
   return get(where);
 }
 
@@ -130,8 +131,8 @@ void untyped_buffer::free(side where) {
   if (self.at(where) == nullptr) return;
   refuse_while_recording("freeing one side of a buffer");
   const side other = state::other_than(where);
-  if (self.at(other) != nullptr) sync(other);
-  self.note_queued_work();
+  if (self.at(other) != nullptr && self.data->bytes != 0) self.prepare(other, use_mode::read, "buffer::free");
+  self.note_queued_work("buffer::free");
   replica& dropped = *std::exchange(self.at(where), nullptr);
   if (&dropped == self.at(other)) return;
 

@@ -45,6 +45,10 @@ std::unique_ptr<profile::implicit_copy> origin_of_copy(const replica& from, cons
                                         : profile::direction::between_devices;
   if (const command* const* const user = std::get_if<const command*>(&cause)) {
     origin->cause = action_of(**user);
+    if (const profile::host_call* const call = (*user)->call()) {
+      origin->site = call->site;
+      origin->function = call->function;
+    }
   } else {
     origin->cause = std::get<const char*>(cause);
     origin->site = site_if_traced();

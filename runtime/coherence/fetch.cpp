@@ -72,7 +72,7 @@ std::vector<planned_transfer> plan_sound_fetch(replica& target, const footprint&
   return plan_fetch(target, part, where);
 }
 
-/// Releases the lock for as long as it lives.
+/// For calls of a driver. Releases the lock for as long as it lives.
 class unlocked_scope {
  public:
   explicit unlocked_scope(record_guard& guard) : guard_(guard) { guard.unlock(); }
@@ -82,12 +82,13 @@ class unlocked_scope {
 
  private:
   record_guard& guard_;
+  const profile::bookkeeping_clock::pause in_driver_;
 };
 
 /// Puts the transfers in their streams and in the state, and then gives them to the driver. If a transfer
 /// needs a new queue, it opens that one instead, and leaves the rest to the next plan.
 void commit(record_guard& guard, replica& target, const footprint& part,
-            std::span<const planned_transfer> plan, copy_cause cause) {
+            std::span<const planned_transfer> plan, copy_cause cause, std::vector<ref<node>>* queued) {
   std::vector<std::pair<replica*, completion_future>> submitted;
   submitted.reserve(plan.size());
   device* lacks_queue = nullptr;
@@ -117,6 +118,9 @@ void commit(record_guard& guard, replica& target, const footprint& part,
     if (!first_refusal) first_refusal = refusal;
   }
   deliver_if(first_refusal);
+  if (queued != nullptr) {
+    for (const auto& [to, copied] : submitted) queued->emplace_back(access::node_of(copied));
+  }
   if (lacks_queue == nullptr) return;
   const unlocked_scope driver_calls(guard);
   open_transfer_queue(*lacks_queue);
@@ -130,13 +134,14 @@ bool needs_fetch(replica& target, const footprint& part, const region& where) {
   return !plan_sound_fetch(target, part, where).empty();
 }
 
-region fetch(record_guard& guard, replica& target, const footprint& part, copy_cause cause) {
+region fetch(record_guard& guard, replica& target, const footprint& part, copy_cause cause,
+             std::vector<ref<node>>* queued) {
   for (;;) {
     target.owner.adapt_to(part);
     region where = target.owner.region_of(part);
     const std::vector<planned_transfer> plan = plan_sound_fetch(target, part, where);
     if (plan.empty()) return where;
-    commit(guard, target, part, plan, cause);
+    commit(guard, target, part, plan, cause, queued);
   }
 }
 

@@ -63,7 +63,7 @@ failure_ptr bring_to_source(storage& data) {
   if (data.home_place == nullptr) return acquire_on_host(data, data.whole(), true, "write-back");
   auto uses = std::make_unique<view_uses>();
   uses->add(data, data.whole(), data.home_place, use_mode::read_write);
-  submit_marker(*data.home, std::move(uses)).wait();
+  submit_marker(*data.home, std::move(uses), "write-back").wait();
   return nullptr;
 }
 

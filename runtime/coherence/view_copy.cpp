@@ -86,6 +86,7 @@ queue* choose_recorded_queue(const end& from, const end& to, device& accelerator
 }
 
 completion_future copy_directly(end from, end to) {
+  const ticks began = profile::bookkeeping_clock::read();
   recorder* const recording = recorder::current();
   if (recording != nullptr) {
     for (end* const side : {&from, &to})
@@ -112,8 +113,8 @@ completion_future copy_directly(end from, end to) {
   uses->copies =
       copies_between(from.shape, source, source_strides.data(), destination, destination_strides.data());
 
-  const command_request request =
-      copy_request({uses->copies.data(), uses->copies.size()}, from.place, to.place);
+  command_request request = copy_request({uses->copies.data(), uses->copies.size()}, from.place, to.place);
+  request.began = began;
   if (recording == nullptr) return submit(choose_queue(from, to), {}, request, std::move(uses));
   return recording->add(choose_recorded_queue(from, to, recording->accelerator()), {}, request,
                         std::move(uses), nullptr);

@@ -224,6 +224,8 @@ bool view_uses::try_bind_to(node& user, queue& home, dependency_list& found) {
     record_writer(each, where, user);
   });
   end_reservations();
+  for (ref<node>& each : transfers_) found.push_back({std::move(each), false});
+  transfers_.clear();
   remove_duplicates(found, known);
   return true;
 }
@@ -231,7 +233,8 @@ bool view_uses::try_bind_to(node& user, queue& home, dependency_list& found) {
 void view_uses::fetch_for(copy_cause cause) {
   for (const view_use& each : uses_) {
     record_guard guard(each.data->lock);
-    if (each.reads()) detail::fetch(guard, *each.copy, each.bytes, cause);
+    if (each.reads())
+      detail::fetch(guard, *each.copy, each.bytes, cause, profile::is_on() ? &transfers_ : nullptr);
   }
 }
 
@@ -273,9 +276,12 @@ void view_uses::fetch(command& user) noexcept try { fetch_for(&user); } catch (.
   cancel(user);
 }
 
-completion_future submit_marker(queue& owner, std::unique_ptr<view_uses> uses) {
+completion_future submit_marker(queue& owner, std::unique_ptr<view_uses> uses, const char* function) {
+  command_request request = marker_request();
+  request.function = function;
+  request.began = profile::bookkeeping_clock::read();
   uses->reserve();
-  return submit(owner, {}, marker_request(), std::move(uses));
+  return submit(owner, {}, request, std::move(uses));
 }
 
 }  // namespace hc::detail

@@ -145,6 +145,9 @@ class view_uses : public data_use {
   void unlist_held_back_writes() noexcept;
 
   small_vector<view_use, 4> uses_;
+  /// What was fetched for it, if the profiler is on. A transfer that ends before the command is bound would
+  /// otherwise not be among its dependencies.
+  std::vector<ref<node>> transfers_;
   bool is_reserved_ = false;  ///< On a device.
   bool is_sorted_ = false;
   bool has_array_references_ = false;
@@ -153,8 +156,8 @@ class view_uses : public data_use {
   bool has_begun_on_checked_ = false;  ///< If not, another kernel may be using the references.
 };
 
-/// A marker on `owner` that uses the views.
-completion_future submit_marker(queue& owner, std::unique_ptr<view_uses> uses);
+/// A marker on `owner` that uses the views. `function` is what a trace says that the program called.
+completion_future submit_marker(queue& owner, std::unique_ptr<view_uses> uses, const char* function);
 
 /// Allocates the own memory of an array or a collection. Throws `out_of_memory`.
 void allocate_at_home(storage& data);

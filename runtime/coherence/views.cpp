@@ -28,10 +28,18 @@ void make_source(replica& users_memory) {
 }
 
 completion_future use_on(queue& user, storage& data, const view_link& link, const view_shape& shape,
-                         use_mode mode) {
+                         use_mode mode, const char* function) {
   auto uses = std::make_unique<view_uses>();
   uses->add(data, link.offset, shape, place_for(user.accelerator()), mode, true);
-  return submit_marker(user, std::move(uses));
+  return submit_marker(user, std::move(uses), function);
+}
+
+completion_future bring_home(storage& data, const view_link& link, const view_shape& shape,
+                             const char* function) {
+  if (data.home) return use_on(*data.home, data, link, shape, use_mode::read, function);
+  // A queue of its own, on which it stands behind nothing else.
+  const accelerator_view own = access::accelerator_of(host_queue().accelerator()).create_view();
+  return use_on(queue_of(own), data, link, shape, use_mode::read, function);
 }
 
 /// For a call that acts at once, and so cannot come between the commands of a graph.
@@ -101,11 +109,8 @@ void drop_view(std::uintptr_t record) noexcept {
 completion_future synchronize_view(const view_link& link, const view_shape& shape,
                                    const accelerator_view* target) {
   storage& data = storage::of(link, "synchronize");
-  if (target != nullptr) return use_on(queue_of(*target), data, link, shape, use_mode::read);
-  if (data.home) return use_on(*data.home, data, link, shape, use_mode::read);
-  // A queue of its own, on which it stands behind nothing else.
-  const accelerator_view own = access::accelerator_of(host_queue().accelerator()).create_view();
-  return use_on(queue_of(own), data, link, shape, use_mode::read);
+  if (target == nullptr) return bring_home(data, link, shape, "synchronize_async");
+  return use_on(queue_of(*target), data, link, shape, use_mode::read, "synchronize_to");
 }
 
 void synchronize_view_now(const view_link& link, const view_shape& shape) {
@@ -114,7 +119,7 @@ void synchronize_view_now(const view_link& link, const view_shape& shape) {
   if (data.home_place == nullptr)
     return deliver_if(acquire_on_host(data, {link.offset, shape}, false, "synchronize"));
   const recording_scope runs_now(nullptr);
-  synchronize_view(link, shape, nullptr).get();
+  bring_home(data, link, shape, "synchronize").get();
 }
 
 void discard_view(const view_link& link, const view_shape& shape) {
@@ -164,7 +169,7 @@ void* expose_view(const view_link& link, const view_shape& shape) {
   }
   const recording_scope runs_now(nullptr);
   const replica& fixed = fix_replica(data, *place);
-  use_on(*data.home, data, link, shape, mode).get();
+  use_on(*data.home, data, link, shape, mode, "accelerator_pointer").get();
   return fixed.address_of(link.offset);
 }
 

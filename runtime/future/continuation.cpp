@@ -34,8 +34,10 @@ bool is_continuation_of(const work_owner& owner, const completion_future& future
 
 }  // namespace
 
-continuation::continuation(work_owner& owner, completion_future input, const continuation_code& code,
-                           void* function, void* value, const profile::name& name, free_order order) noexcept
+[[gnu::always_inline]] inline continuation::continuation(work_owner& owner, completion_future input,
+                                                         const continuation_code& code, void* function,
+                                                         void* value, const profile::name& name,
+                                                         free_order order) noexcept
     : node(kind::continuation, owner, true, is_continuation_of(owner, input)),
       input_(std::move(input)),
       code_(code),
@@ -49,6 +51,11 @@ continuation::~continuation() {
 }
 
 std::string continuation::description() const { return "continuation " + name_.str(); }
+
+[[gnu::noinline]] void continuation::note_call(ticks began) noexcept {
+  call_ = profile::host_call::if_traced(nullptr, began);
+  if (call_) call_->hand_over(input_.valid() && !access::node_of(input_)->is_ready());
+}
 
 void continuation::start() noexcept {
   owner().pending().add(*this);
@@ -193,7 +200,9 @@ void continuation::record(const node* input, bool is_skipped) noexcept {
                              .outcome = is_skipped ? profile::outcome::skipped
                                         : failed() ? profile::outcome::failed
                                                    : profile::outcome::done,
-                             .sources = {&source, input != nullptr ? 1U : 0U}});
+                             .sources = {&source, input != nullptr ? 1U : 0U},
+                             .call = call_.get(),
+                             .site = call_ ? call_->site : nullptr});
 }
 
 completion_future continuation::replace_input(completion_future next) noexcept {
@@ -249,6 +258,7 @@ void continuation::destroy() noexcept {
 
 completion_future start_continuation(work_owner& owner, const completion_future& input,
                                      const continuation_code& code, void* function, const label& name) {
+  const ticks began = profile::bookkeeping_clock::read();
   const free_order order = free_order::inherit();
   const profile::name given = access::name_of(name);
   node_storage storage(sizeof(continuation), node_storage::room_for(code.function) +
@@ -260,6 +270,8 @@ completion_future start_continuation(work_owner& owner, const completion_future&
   code.function.move(function, stored);
   auto& created = storage.build<continuation>(owner, input, code, stored, value, kept, order);
   completion_future future = access::adopt(created);
+  if (began != 0) [[unlikely]]
+    created.note_call(began);
   created.start();
   return future;
 }

@@ -6,6 +6,7 @@
 #include "future/access.hpp"
 #include "future/free_order.hpp"
 #include "future/node.hpp"
+#include "profile/host_call.hpp"
 #include "threads/thread_pool.hpp"
 
 #include <optional>
@@ -16,6 +17,9 @@ class continuation final : public node, private listener, private task {
  public:
   continuation(work_owner& owner, completion_future input, const continuation_code& code, void* function,
                void* value, const profile::name& name, free_order order) noexcept;
+
+  /// Before `start`, in a traced program. `began` is a reading of the bookkeeping clock.
+  void note_call(ticks began) noexcept;
 
   void start() noexcept;
 
@@ -81,6 +85,7 @@ class continuation final : public node, private listener, private task {
   completion_future value_holder_;
   ticks scheduled_at_ = 0;
   const profile::name name_;
+  std::unique_ptr<profile::host_call> call_;
 
   free_order order_;
   listener_list awaiting_return_;  ///< Closed after its function, if that returns a future or is awaited.

@@ -5,6 +5,7 @@
 #include "base/user_code.hpp"
 #include "future/wait_cycle.hpp"
 #include "future/work_owner.hpp"
+#include "profile/host_call.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -144,6 +145,7 @@ bool node::wait(const wait_options& how) {
     throw runtime_exception(
         "a wait in the destructor of something that a kernel captured: it would stall the queue");
   }
+  const profile::bookkeeping_clock::pause waiting;
   const user_code_scope::wait_scope resumed;
   const recording_scope helped_work_runs(nullptr);
   const auto next_limit = [&] {

@@ -16,6 +16,7 @@ bound_step::bound_step(const recorded_command& command, queue& runner, std::span
     : graph_step(command.task),
       activity(command.activity),
       name(command.name),
+      site(command.site),
       runner_(runner),
       body_(command.body) {
   after = command.after;

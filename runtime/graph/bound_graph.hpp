@@ -25,6 +25,7 @@ class bound_step final : public graph_step {
 
   const profile::activity activity;
   const std::string name;
+  const profile::call_site* const site;
 
  private:
   void bind_kernel(const recorded_command& command, const view_uses& located);

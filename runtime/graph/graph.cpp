@@ -117,6 +117,7 @@ class graph_state final : public counted {
     if (graph_recorder* const outer = graph_recorder::current())
       return outer->add_graph(version->graph, options, flag);
 
+    const ticks began = profile::bookkeeping_clock::read();
     const view_use* own_flag = nullptr;
     std::unique_ptr<graph_launch> launch = reserve_data(graph, flag, own_flag);
     if (!version->fits(launch->uses(), own_flag)) version = bind_again(version, launch->uses(), own_flag);
@@ -133,7 +134,8 @@ class graph_state final : public counted {
     return submit(*graph.home, input_of_launch(graph, options.after),
                   {.activity = profile::activity::graph,
                    .name = {.text = graph.name, .is_static = false},
-                   .task = task},
+                   .task = task,
+                   .began = began},
                   std::move(launch));
   }
 

@@ -19,7 +19,8 @@ void graph_launch::step_ended(const graph_step& step, time_span times, bool has_
                 .bytes = bytes_moved(own.task()),
                 .outcome = has_failed ? profile::outcome::failed : profile::outcome::done,
                 .sources = {sources.data(), sources.size()},
-                .on_cpu = has_failed ? std::nullopt : cpu_launch_of(own)});
+                .on_cpu = has_failed ? std::nullopt : cpu_launch_of(own),
+                .site = own.site});
 }
 
 }  // namespace hc::detail

@@ -166,6 +166,7 @@ completion_future graph_recorder::append(queue* owner, std::span<const completio
                                          recorded_command command) {
   require_own_accelerator(command, owner);
   require_older_sources(command);
+  if (profile::is_tracing()) command.site = profile::current_site();
   std::vector<int> recorded_inputs;
   for (const completion_future& each : inputs) {
     const auto* const recorded = static_cast<const recorded_future*>(recorded_node::in(each));

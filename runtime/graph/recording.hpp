@@ -42,6 +42,8 @@ struct recorded_command {
   /// Of the launch of a graph. If it has a stop flag, that is the last of the uses.
   std::shared_ptr<const recording> inner = nullptr;
   bool has_stop_flag = false;
+
+  const profile::call_site* site = nullptr;  ///< Where it was recorded, if the program is traced.
 };
 
 /// It does not change once it is complete. A launch does not own it, so the last view of some data never dies

@@ -213,6 +213,7 @@ completion_future launch_routine(const completion_future& after, const routine_r
     refuse(request.name, owner,
            "the call was compiled for the CPU alone; list its file in hc_kernel_sources");
   }
+  const ticks began = profile::bookkeeping_clock::read();
   auto state = std::make_unique<routine>(owner, request, code, body);
   const bool is_named = request.users_name != nullptr;
   const command_request command = {
@@ -221,7 +222,8 @@ completion_future launch_routine(const completion_future& after, const routine_r
       .task = routine_work{state.get(), nullptr},
       .payload = code.body,
       .payload_source = body,
-      .bind_views = code.body.copy != nullptr ? bind_kernel_views : nullptr};
+      .bind_views = code.body.copy != nullptr ? bind_kernel_views : nullptr,
+      .began = began};
   return submit(owner, after, command, nullptr, std::move(state));
 }
 

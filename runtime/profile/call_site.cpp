@@ -1,9 +1,10 @@
 #include "profile/call_site.hpp"
 
+#include "profile/thread_buffers.hpp"
+
 #include <link.h>
 #include <unwind.h>
 
-#include <filesystem>
 #include <map>
 #include <mutex>
 #include <span>
@@ -13,37 +14,56 @@ namespace {
 
 constexpr std::size_t most_sites = 16384;
 
-/// Not glibc's `backtrace`, whose first call takes the loader's lock.
-call_site::calls unwind() noexcept {
-  struct walk {
-    call_site::calls frames = {};
-    std::size_t depth = 0;
-  } found;
-  _Unwind_Backtrace(
-      [](_Unwind_Context* context, void* argument) {
-        walk& so_far = *static_cast<walk*>(argument);
-        // A return address may belong to the next line.
-        if (const std::uintptr_t next = _Unwind_GetIP(context); next != 0)
-          so_far.frames[so_far.depth++] = next - 1;
-        return so_far.depth < so_far.frames.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
-      },
-      &found);
-  return found.frames;
+struct unwound_stack {
+  call_site::calls frames = {};
+  std::array<const std::uintptr_t*, std::tuple_size_v<call_site::calls>> slots = {};
+  std::size_t depth = 0;
+
+  /// Whether each return address is in the top word of its callee's frame, as it is on x86-64.
+  bool has_all_slots = true;
+};
+
+__attribute__((no_sanitize("address", "thread"))) _Unwind_Reason_Code add_frame(_Unwind_Context* context,
+                                                                                void* argument) {
+  unwound_stack& stack = *static_cast<unwound_stack*>(argument);
+  if (const std::uintptr_t next = _Unwind_GetIP(context); next != 0) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const std::uintptr_t* const slot = reinterpret_cast<const std::uintptr_t*>(_Unwind_GetCFA(context)) - 1;
+    // The first is the return from the unwinder, which is gone once the walk has ended.
+    if (stack.depth != 0 && *slot != next) stack.has_all_slots = false;
+    stack.slots[stack.depth] = slot;
+    // A return address may belong to the next line.
+    stack.frames[stack.depth++] = next - 1;
+  }
+  return stack.depth < stack.frames.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-}  // namespace
-
-const call_site* current_site() {
+const call_site* site_for(const call_site::calls& frames) {
   struct site_store {
     std::mutex mutex;
     std::map<call_site::calls, call_site> by_frames;
   };
   static site_store& store = *new site_store;
-  const call_site::calls frames = unwind();
   const std::lock_guard guard(store.mutex);
   if (const auto known = store.by_frames.find(frames); known != store.by_frames.end()) return &known->second;
   if (store.by_frames.size() == most_sites) return nullptr;
   return &store.by_frames.emplace(frames, call_site{frames, store.by_frames.size() + 1}).first->second;
+}
+
+}  // namespace
+
+[[gnu::noinline]] const call_site* current_site() {
+  stack_memo& memo = thread_buffers::own().stacks;
+  const void* const top = __builtin_frame_address(0);
+  if (const call_site* const known = memo.find(top)) return known;
+
+  unwound_stack stack;
+  // Not glibc's `backtrace`, whose first call takes the loader's lock.
+  _Unwind_Backtrace(add_frame, &stack);
+  const call_site* const site = site_for(stack.frames);
+  if (site != nullptr && stack.has_all_slots && stack.depth > 1)
+    memo.add(top, return_slots(stack.slots).subspan(1, stack.depth - 1), *site);
+  return site;
 }
 
 std::optional<place_in_binary> locate(std::uintptr_t frame) {
@@ -63,11 +83,7 @@ std::optional<place_in_binary> locate(std::uintptr_t frame) {
         return 0;
       },
       &state);
-  if (!state.found) return std::nullopt;
-  std::error_code has_no_file;
-  const std::filesystem::path whole = std::filesystem::canonical(state.found->path, has_no_file);
-  if (has_no_file) return std::nullopt;
-  return place_in_binary{whole.string(), state.found->address};
+  return state.found;
 }
 
 }  // namespace hc::detail::profile

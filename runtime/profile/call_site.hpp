@@ -18,11 +18,12 @@ struct call_site {
   mutable bool is_in_trace = false;  ///< Guarded by the profiler.
 };
 
-/// Returns the caller's site, which is never freed, or null once very many are known. It takes microseconds.
+/// Returns the caller's site, which is never freed, or null once very many are known. It takes microseconds
+/// the first time that a thread comes with a stack, and tens of nanoseconds after that.
 const call_site* current_site();
 
 struct place_in_binary {
-  std::string path;
+  std::string path;        ///< As the loader has it, so it may be relative or a link.
   std::uintptr_t address;  ///< As the binary's debug information has it.
 };
 

@@ -25,7 +25,8 @@ struct implicit_copy {
   std::shared_ptr<const subject> view;
   direction way;
   std::string cause;
-  const call_site* site = nullptr;  ///< Of an access by the host.
+  const call_site* site = nullptr;  ///< Of the access.
+  const char* function = nullptr;   ///< That of the `host_call` which made the access, if any.
 };
 
 }  // namespace hc::detail::profile

@@ -25,16 +25,15 @@ struct sinks {
 
   void announce() noexcept {
     has_table.store(table.has_value());
-    has_trace.store(trace.has_value());
+    has_trace_sink.store(trace.has_value());
     has_recordings.store(!recordings.empty());
     has_sinks.store(table || trace || !recordings.empty());
   }
 
   /// @{ Threads read these with no lock, and they seldom change.
   atomic<bool> has_table = false;
-  atomic<bool> has_trace = false;
   atomic<bool> has_recordings = false;
-  const event_formatter* events = nullptr;  ///< Set before `has_trace`, and never destroyed.
+  const event_formatter* events = nullptr;  ///< Set before `has_trace_sink`, and never destroyed.
   /// @}
 
   alignas(cache_line) std::atomic<std::uint64_t> last_id = 0;
@@ -106,7 +105,7 @@ void start(bool prints_summary, const std::string& trace_path) {
 std::uint64_t add(const record& finished) noexcept {
   sinks& all = open_sinks();
   if (all.has_table.load() && summary::counts(finished)) add_to_summary(all, finished);
-  const bool is_traced = all.has_trace.load();
+  const bool is_traced = has_trace_sink.load();
   const bool is_recorded = all.has_recordings.load();
   if (!is_traced && !is_recorded) return 0;
 

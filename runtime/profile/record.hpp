@@ -15,6 +15,8 @@ namespace hc::detail::profile {
 using activity = profile_kind;
 using outcome = profile_outcome;
 
+struct call_site;
+struct host_call;
 struct implicit_copy;
 
 /// A text, or the place of a call.
@@ -68,6 +70,8 @@ struct record {
   std::span<const position> sources = {};  ///< The work that it depended on, other than by queue order.
   const implicit_copy* origin = nullptr;
   std::optional<cpu_launch> on_cpu = {};
+  const host_call* call = nullptr;  ///< Null unless a call of its own made it, in a traced program.
+  const call_site* site = nullptr;  ///< Where the program asked for it, or caused it.
 };
 
 inline std::string_view noun_for(activity kind) {

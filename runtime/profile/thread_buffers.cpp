@@ -28,6 +28,9 @@ thread_buffers& thread_buffers::claim() {
   return *found;
 }
 
-void thread_buffers::give_up() noexcept { std::exchange(own_, nullptr)->is_claimed_.store(false); }
+void thread_buffers::give_up() noexcept {
+  own_->stacks = {};
+  std::exchange(own_, nullptr)->is_claimed_.store(false);
+}
 
 }  // namespace hc::detail::profile

@@ -1,7 +1,8 @@
-// What a thread works on alone while it records finished work.
+// What a thread works on alone while it records its calls and finished work.
 #pragma once
 
 #include "base/spin.hpp"
+#include "profile/stack_memo.hpp"
 #include "profile/summary.hpp"
 
 #include <string>
@@ -17,6 +18,7 @@ struct alignas(cache_line) thread_buffers {
   thread_buffers* next = nullptr;
 
   std::string trace_text;
+  stack_memo stacks;  ///< Emptied when the thread ends, because it points into its stack.
 
   spin_lock summary_lock;  ///< Another thread takes it only at exit.
   partial_summary summary;

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <climits>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <utility>
 
@@ -50,10 +51,8 @@ trace_writer::trace_writer(std::string_view path, const event_formatter& events)
 void trace_writer::add(const record& finished, std::string_view events) {
   const track row = finished.place.row;
   if (std::exchange(named_tracks_[row % named_tracks_.size()], row) != row) name_track(finished);
-  if (finished.origin != nullptr) {
-    describe(*finished.origin->view);
-    describe(finished.origin->site);
-  }
+  if (finished.origin != nullptr) describe(*finished.origin->view);
+  describe(finished.site);
   // A copy may write its bytes in any order, and a crash must leave no gap before the last line.
   for (std::size_t end = 0; (end = events.find('\n', 2)) != std::string_view::npos;
        events.remove_prefix(end - 1))
@@ -98,13 +97,23 @@ void trace_writer::describe(const call_site* site) {
   for (const std::uintptr_t frame : site->frames) {
     const std::optional<place_in_binary> place = frame != 0 ? locate(frame) : std::nullopt;
     if (!place) continue;
+    const std::string& path = canonical_path(place->path);
+    if (path.empty()) continue;
     char digits[2 * sizeof frame];
     const char* const end = std::to_chars(digits, std::end(digits), place->address, 16).ptr;
-    line << std::exchange(lead, ",[\"") << escaped{place->path} << R"(","0x)" << std::string_view(digits, end)
+    line << std::exchange(lead, ",[\"") << escaped{path} << R"(","0x)" << std::string_view(digits, end)
          << "\"]";
   }
   line << "]}";
   end_event(line);
+}
+
+/// Empty if there is no such file.
+const std::string& trace_writer::canonical_path(const std::string& binary) {
+  const auto [known, is_new] = canonical_paths_.try_emplace(binary);
+  std::error_code has_no_file;
+  if (is_new) known->second = std::filesystem::canonical(binary, has_no_file).string();
+  return known->second;
 }
 
 void trace_writer::end_event(json_line& line) { file_.append((line << "}").str()); }

@@ -32,6 +32,7 @@ class trace_writer {
   void name_track(const record& first);
   void describe(const subject& view);
   void describe(const call_site* site);
+  const std::string& canonical_path(const std::string& binary);
   void end_event(json_line& line);
 
   trace_file file_;
@@ -39,6 +40,7 @@ class trace_writer {
   std::string text_;
   std::array<track, 4096> named_tracks_ = {};  ///< A cache: a track that drops out of it is named again.
   std::map<std::string, std::uint64_t> tracks_by_title_;
+  std::map<std::string, std::string> canonical_paths_;
 };
 
 }  // namespace hc::detail::profile

@@ -1,6 +1,7 @@
 #include "profile/trace_events.hpp"
 
 #include "base/os.hpp"
+#include "profile/host_call.hpp"
 #include "profile/implicit_copy.hpp"
 
 #include <unistd.h>
@@ -15,6 +16,18 @@ namespace {
 position drawn(position place) {
   if (place.row == join_track) place.begin = place.end;
   return place;
+}
+
+void add_call(json_line& line, const record& finished) {
+  const host_call* const call = finished.call;
+  if (finished.site != nullptr) line << R"(,"site":)" << finished.site->number;
+  const char* const function = finished.origin != nullptr ? finished.origin->function
+                               : call != nullptr          ? call->function
+                                                          : nullptr;
+  if (function != nullptr) line << R"(,"call":")" << function << "\"";
+  if (call == nullptr) return;
+  line << R"(,"thread":)" << call->thread << R"(,"hc_us":)" << microseconds{call->bookkeeping};
+  if (call->held_since != 0) line << R"(,"held_us":)" << microseconds{finished.submitted - call->held_since};
 }
 
 }  // namespace
@@ -63,8 +76,8 @@ void event_formatter::add_slice(json_line& line, const record& finished, std::ui
     constexpr std::string_view directions[] = {"to_device", "to_host", "between_devices"};
     line << R"(,"view":)" << origin->view->number << R"(,"direction":")"
          << directions[static_cast<int>(origin->way)] << R"(","cause":")" << escaped{origin->cause} << "\"";
-    if (origin->site != nullptr) line << R"(,"site":)" << origin->site->number;
   }
+  add_call(line, finished);
   line << "}}";
 }
 

@@ -5,6 +5,7 @@
 #include "base/thread_context.hpp"
 #include "future/access.hpp"
 #include "future/join.hpp"
+#include "profile/implicit_copy.hpp"
 #include "profile/profiler.hpp"
 #include "queue/queue.hpp"
 
@@ -293,6 +294,7 @@ void command::add_to_profile() noexcept {
   const position_list sources = finished_sources();
   // A kernel that threw has not said whether it started fibers.
   const auto on_cpu = is_skipped_.load() || failed() ? std::nullopt : cpu_launch_of(*this);
+  const profile::implicit_copy* const origin = uses_ ? uses_->origin() : nullptr;
   record_id_ = profile::add({.kind = activity_,
                              .title = name_,
                              .accelerator = home().accelerator().info().name,
@@ -303,8 +305,12 @@ void command::add_to_profile() noexcept {
                                         : failed()         ? profile::outcome::failed
                                                            : profile::outcome::done,
                              .sources = {sources.data(), sources.size()},
-                             .origin = uses_ ? uses_->origin() : nullptr,
-                             .on_cpu = on_cpu});
+                             .origin = origin,
+                             .on_cpu = on_cpu,
+                             .call = call_.get(),
+                             .site = origin != nullptr ? origin->site
+                                     : call_           ? call_->site
+                                                       : nullptr});
 }
 
 void command::finish(time_span measured, const std::exception_ptr& error) noexcept {

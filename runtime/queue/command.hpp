@@ -6,6 +6,7 @@
 #include "device/operation.hpp"
 #include "future/free_order.hpp"
 #include "future/node.hpp"
+#include "profile/host_call.hpp"
 #include "queue/command_state.hpp"
 #include "queue/data_use.hpp"
 
@@ -29,6 +30,11 @@ struct command_request {
   void* payload_source = nullptr;
   view_binder bind_views = nullptr;  ///< Null if the payload holds no views.
   bool blocks_queue = false;
+
+  /// @{ For a trace. See `profile::host_call`. A call that does much before `submit` sets `began`.
+  const char* function = nullptr;
+  ticks began = 0;
+  /// @}
 };
 
 inline command_request marker_request() noexcept {
@@ -91,6 +97,14 @@ class command final : public node, public operation, private listener {
   const void* value() const noexcept override { return value_ ? value_->get() : nullptr; }
 
   std::string action() const { return action_of(activity_, name_); }
+
+  /// Null unless the program made it, and is traced.
+  const profile::host_call* call() const noexcept { return call_.get(); }
+
+  /// Under the queue's lock, before another thread can end the command.
+  void end_call(bool is_held_back) noexcept {
+    if (call_) call_->hand_over(is_held_back);
+  }
 
   /// What it depended on, other than by queue order, as far as that has ended.
   using position_list = small_vector<profile::position, 4>;
@@ -187,6 +201,7 @@ class command final : public node, public operation, private listener {
   std::unique_ptr<unresolved_input> unresolved_;
   std::unique_ptr<data_use> uses_;
   std::unique_ptr<command_value> value_;
+  std::unique_ptr<profile::host_call> call_;
   failure_ptr own_failure_;  ///< Guarded by `input_lock_`.
   const std::uint64_t frees_before_ = frees_begun();
   const profile::name name_;

@@ -63,6 +63,7 @@ void queue::enqueue(command& next, bool is_resolved) {
   while (is_resolved && backlog_.empty()) {
     if (!bind_or_fetch(next, guard)) continue;
     next.apply(command_event::released);
+    next.end_call(false);
     next.enter_stream();
     guard.unlock();
     return stream_->issue();
@@ -77,6 +78,7 @@ void queue::enqueue(command& next, bool is_resolved) {
   }
   pending().add(next);
   next.note_held_back();
+  next.end_call(true);
 }
 
 /// For a command that is bound, under the lock, which it releases. The followers come last, so that the

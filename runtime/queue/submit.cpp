@@ -29,7 +29,10 @@ class command_builder {
     built_->uses_ = std::move(uses);
   }
 
-  completion_future enqueue(const completion_future& after, std::unique_ptr<command_value> result) {
+  void note_call(std::unique_ptr<profile::host_call> call) noexcept { built_->call_ = std::move(call); }
+
+  [[gnu::always_inline]] completion_future enqueue(const completion_future& after,
+                                                   std::unique_ptr<command_value> result) {
     command& created = *built_;
     created.value_ = std::move(result);
     created.home().accelerator().prepare(created);
@@ -59,6 +62,21 @@ class command_builder {
   ref<command> built_;
 };
 
+namespace {
+
+/// Apart from `submit`, so that a program that is not traced pays for one branch.
+[[gnu::noinline]] completion_future submit_traced(queue& owner, const completion_future& after,
+                                                  const command_request& request,
+                                                  std::unique_ptr<data_use>& uses,
+                                                  std::unique_ptr<command_value>& result) {
+  auto call = profile::host_call::if_traced(request.function, request.began);
+  command_builder builder(owner, request, std::move(uses));
+  builder.note_call(std::move(call));
+  return builder.enqueue(after, std::move(result));
+}
+
+}  // namespace
+
 completion_future submit(queue& owner, const completion_future& after, const command_request& request,
                          std::unique_ptr<data_use> uses, std::unique_ptr<command_value> result) {
   refuse_inside_kernel("a command");
@@ -66,6 +84,8 @@ completion_future submit(queue& owner, const completion_future& after, const com
     return recording->add(&owner, after, request, std::move(uses), std::move(result));
   refuse_if_recorded(after, "a command outside the recording");
   this_thread_context.has_submitted = true;
+  if (profile::is_tracing()) [[unlikely]]
+    return submit_traced(owner, after, request, uses, result);
   return command_builder(owner, request, std::move(uses)).enqueue(after, std::move(result));
 }
 

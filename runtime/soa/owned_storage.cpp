@@ -74,7 +74,7 @@ completion_future owned_storage::fetch() const {
   storage& data = storage::of(live(), "to_host_async");
   auto uses = std::make_unique<view_uses>();
   uses->add(data, data.whole(), nullptr, use_mode::read);
-  return submit_marker(*data.home, std::move(uses));
+  return submit_marker(*data.home, std::move(uses), "to_host_async");
 }
 
 completion_future owned_storage::copy_to(const owned_storage& destination) const {

@@ -86,7 +86,9 @@ TEST(trace, has_a_track_per_queue_and_an_arrow_per_dependency) {
   EXPECT_EQ(slices["fill"].at("args").at("outcome"), "skipped");
   EXPECT_EQ(slices["when_all"].at("args").at("after"),
             json({slices["count_items"].at("args").at("id"), slices["append_digit"].at("args").at("id")}));
-  EXPECT_EQ(events_of(trace, "M").size(), 6U);
+  EXPECT_EQ(std::ranges::count_if(events_of(trace, "M"),
+                                  [](const json& each) { return each.at("name") != "hc_site"; }),
+            6);
   EXPECT_EQ(trace.at("traceEvents").back().at("name"), "hc_end");
 
   std::map<int, std::string> arrows;
@@ -268,6 +270,55 @@ TEST(trace, says_where_a_view_was_made_and_where_the_host_took_it_back) {
     EXPECT_NE(sites.at(facts.at("site")), sites.at(view.at("site")));
   }
   EXPECT_EQ(directions, "to_device to_host to_device to_host ");
+}
+
+/// The same frame under every caller, so that only return addresses tell the calls apart.
+[[gnu::noinline]] void launch_named(const char* name) { nothing({.name = name}).wait(); }
+
+TEST(trace, gives_each_call_its_own_site_however_often_it_is_made) {
+  const json trace = trace_of([] {
+    const auto calls = [] {
+      // Volatile, so that the compiler does not unroll the loop.
+      for (volatile int round = 0; round < 3; round = round + 1) {
+        launch_named("first");
+        launch_named("second");
+      }
+    };
+    // The second thread gets the buffers of the first.
+    for (int thread = 0; thread < 2; ++thread) std::jthread(calls).join();
+  });
+  std::map<std::string, std::set<int>> sites;
+  std::set<int> threads;
+  for (const json& slice : events_of(trace, "X")) {
+    sites[slice.at("name")].insert(slice.at("args").at("site").get<int>());
+    threads.insert(slice.at("args").at("thread").get<int>());
+    EXPECT_GE(slice.at("args").at("hc_us"), 0);
+  }
+  EXPECT_EQ(sites.at("first").size(), 1U);
+  EXPECT_EQ(sites.at("second").size(), 1U);
+  EXPECT_NE(sites.at("first"), sites.at("second"));
+  EXPECT_EQ(threads.size(), 2U);
+}
+
+TEST(trace, links_each_kernel_to_its_own_uploads_even_if_they_ended_first) {
+  constexpr int views = 50;
+  const json trace = trace_of([] {
+    setenv("HC_CHECK_DELAY", "0", 1);
+    std::vector<int> numbers = counting(views);
+    for (int& each : numbers)
+      update(with_own_memory().get_default_view(), hc::array_view<int>(1, &each), 2, 0);
+  });
+  json upload;
+  int kernels = 0;
+  for (const json& slice : events_of(trace, "X")) {
+    const json& facts = slice.at("args");
+    if (facts.value("direction", "") == "to_device") upload = facts;
+    if (slice.at("cat") != "kernel") continue;
+    ++kernels;
+    EXPECT_EQ(facts.at("after"), json::array({upload.at("id")}));
+    EXPECT_EQ(facts.at("site"), upload.at("site"));
+  }
+  EXPECT_EQ(kernels, views);
 }
 
 TEST(trace, that_outgrows_its_room_keeps_what_fitted) {
