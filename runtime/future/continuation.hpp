@@ -28,6 +28,12 @@ class continuation final : public node, private listener, private task {
     return value_holder_.valid() ? *access::node_of(value_holder_) : *this;
   }
 
+  /// If its function returned work that ended later, a trace links its dependents to that work.
+  profile::position trace_position() const noexcept override {
+    return call_ && call_->returned.id != 0 && call_->returned.end > times_.end ? call_->returned
+                                                                                : node::trace_position();
+  }
+
  private:
   enum class stage : std::uint8_t { before_call, unwrapping, dying };
 

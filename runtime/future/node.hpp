@@ -112,7 +112,9 @@ class node : public completion {
   // The outcome: to be read once the node is ready.
   const failure_ptr& failed() const noexcept { return failure_; }
   bool has_timestamps() const noexcept { return has_timestamps_; }
-  profile::position trace_position() const noexcept { return {track_, times_.begin, times_.end, record_id_}; }
+  virtual profile::position trace_position() const noexcept {
+    return {track_, times_.begin, times_.end, record_id_};
+  }
   virtual const void* value() const noexcept { return nullptr; }
 
   /// The node whose storage holds `value()`.

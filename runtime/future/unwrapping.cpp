@@ -66,6 +66,7 @@ void continuation::adopt_returned() noexcept {
   }
   node& returned = *access::node_of(input_);
   set_failure(returned.failed());
+  if (call_) call_->returned = returned.trace_position();
   if (!returned.failed() && returned.value() != nullptr) {
     value_ = const_cast<void*>(returned.value());
     returned.value_holder().revive_handle();

@@ -53,7 +53,8 @@ struct host_call {
   track thread;
   ticks began;
   ticks bookkeeping = 0;
-  ticks held_since = 0;  ///< Zero unless the work was held back.
+  ticks held_since = 0;    ///< Zero unless the work was held back.
+  position returned = {};  ///< The work whose future a continuation returned.
 
  private:
   static std::unique_ptr<host_call> begin(const char* function, ticks began);

@@ -1,3 +1,4 @@
+#include "support/gate.hpp"
 #include "support/hidden_wait.hpp"
 #include "support/kernels.hpp"
 #include "support/views.hpp"
@@ -279,7 +280,8 @@ TEST(trace, gives_each_call_its_own_site_however_often_it_is_made) {
   const json trace = trace_of([] {
     const auto calls = [] {
       // Volatile, so that the compiler does not unroll the loop.
-      for (volatile int round = 0; round < 3; round = round + 1) {
+      const volatile int rounds = 3;
+      for (int round = 0; round < rounds; ++round) {
         launch_named("first");
         launch_named("second");
       }
@@ -319,6 +321,27 @@ TEST(trace, links_each_kernel_to_its_own_uploads_even_if_they_ended_first) {
     EXPECT_EQ(facts.at("site"), upload.at("site"));
   }
   EXPECT_EQ(kernels, views);
+}
+
+TEST(trace, links_what_follows_a_continuation_to_the_work_that_it_returned) {
+  const json trace = trace_of([] {
+    host_gate held;
+    const hc::completion_future inner = held.future().then(nothing, {.name = "inner"});
+    // A continuation drops its function after it has ended.
+    std::latch has_returned(1);
+    std::shared_ptr<std::latch> signal(&has_returned, [](std::latch* latch) { latch->count_down(); });
+    const hc::completion_future last =
+        nothing({})
+            .then([inner, signal = std::move(signal)] { return hc::completion_future(inner); })
+            .then([] {}, "last");
+    has_returned.wait();
+    held.open();
+    last.get();
+  });
+  std::map<std::string, json> arguments;
+  for (const json& slice : events_of(trace, "X")) arguments[slice.at("name")] = slice.at("args");
+  EXPECT_EQ(arguments.at("last").at("after"), json::array({arguments.at("inner").at("id")}));
+  EXPECT_GT(arguments.at("inner").at("held_us"), 0);
 }
 
 TEST(trace, that_outgrows_its_room_keeps_what_fitted) {
