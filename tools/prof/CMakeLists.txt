@@ -5,7 +5,8 @@ if(NOT HC_RAPIDJSON_INCLUDE_DIR)
   return()
 endif()
 
-set(page_files page.html style.css words.js model.js paint.js draw.js panels.js input.js)
+set(page_files page.html style.css words.js model.js rows.js paint.js draw.js details.js panels.js tables.js
+               navigation.js search.js input.js)
 list(TRANSFORM page_files PREPEND page/)
 add_custom_command(OUTPUT page_source.cpp DEPENDS embed.cmake ${page_files} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/page_source.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
@@ -20,6 +21,7 @@ add_executable(hc-prof
   files.cpp
   findings.cpp
   json_report.cpp
+  launch_findings.cpp
   links.cpp
   load.cpp
   main.cpp
@@ -32,6 +34,7 @@ add_executable(hc-prof
   timeline.cpp
   trace_file.cpp
   transfers.cpp
+  waits.cpp
   words.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/page_source.cpp
   ${PROJECT_SOURCE_DIR}/runtime/profile/escape.cpp)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "timeline.hpp"
+#include "words.hpp"
 
 namespace hc::prof {
 
@@ -96,12 +97,13 @@ struct copy_group {
   std::string view;
   direction way = direction::unknown;
   std::string cause;
+  std::string call;  ///< What the program called, if the cause does not say.
   std::string place;
   std::uint64_t count = 0;
   double bytes = 0;
   double time = 0;
 
-  std::string access() const { return place.empty() ? cause : cause + " at " + place; }
+  std::string access() const { return at_place(call.empty() ? cause : call, place); }
 };
 
 /// Data that came back to the host and went to a device again, at least twice.
@@ -123,12 +125,16 @@ struct transfers {
 
 transfers study_transfers(const timeline& run);
 
+/// Less than this is not worth a finding, whatever its share.
+inline constexpr nanoseconds least_loss = 1'000'000;
+
 struct finding {
   std::string_view kind;
   std::string title;
   std::string detail;
   std::string advice;
   std::string view = {};  ///< The label of the view that it is about, if any.
+  index event = none;     ///< The command that shows it best, if any.
 };
 
 struct analysis {
@@ -140,6 +146,9 @@ struct analysis {
   transfers implicit;
   std::vector<finding> findings;
 };
+
+/// The findings on the cost of launches: small ones that a graph would save, and hc's bookkeeping.
+void add_launch_findings(const timeline& run, const analysis& facts, std::vector<finding>& found);
 
 /// From the other members of `facts`.
 std::vector<finding> make_findings(const timeline& run, const analysis& facts);

@@ -55,10 +55,8 @@ class path_finder {
   bool ends_before(index a, index b) const { return std::pair(end_of(a), a) < std::pair(end_of(b), b); }
   index later(index a, index b) const { return a == none || (b != none && ends_before(a, b)) ? b : a; }
 
-  /// Joins and messages share a lane without waiting for each other.
   void link_in_lane(index at, index& last) {
-    const activity kind = run_.events[at].kind;
-    if (kind != activity::join && kind != activity::message) before_in_lane_[at] = std::exchange(last, at);
+    if (run_.events[at].keeps_lane_order()) before_in_lane_[at] = std::exchange(last, at);
   }
 
   index last_prerequisite(index at) const {

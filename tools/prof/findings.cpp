@@ -9,9 +9,6 @@ namespace {
 
 constexpr std::size_t most_bounces = 8;
 
-/// Less than this is not worth anybody's time, whatever its share.
-constexpr nanoseconds least_loss = 1'000'000;
-
 std::string advice_for(const bounce& one, const copy_group& to_host) {
   if (one.is_remade) {
     return "Each trip is that of a new view, which is written back when it dies. If it is the same data, "
@@ -52,17 +49,21 @@ void add_failures(const timeline& run, std::vector<finding>& found) {
     return static_cast<std::uint64_t>(std::ranges::count(run.events, result, &event::result));
   };
   found.push_back({"failure", counted(count(outcome::failed), "command") + " failed",
-                   text("The first was ", run.texts[first->name], ", at ", time_in_words(first->begin),
+                   text("The first was ", run.name_and_place(*first), ", after ", time_in_words(first->begin),
                         ". Skipped: ", counted(count(outcome::skipped), "command"), "."),
-                   "The future's get() throws the reason."});
+                   "The future's get() throws the reason.", "",
+                   static_cast<index>(first - run.events.begin())});
 }
 
 /// One finding for the kernels that were compiled with the plugin, or one for those that were not.
 void add_fibers(const timeline& run, bool has_plugin, std::vector<finding>& found) {
   std::map<index, double> time_by_name;
   double time = 0;
-  for (const event& work : run.events) {
+  index slowest = none;
+  for (index at = 0; at < run.events.size(); ++at) {
+    const event& work = run.events[at];
     if (work.ran_as != cpu_form::fibers || work.has_plugin != has_plugin) continue;
+    if (slowest == none || work.duration() > run.events[slowest].duration()) slowest = at;
     time_by_name[work.name] += static_cast<double>(work.duration());
     time += static_cast<double>(work.duration());
   }
@@ -81,7 +82,8 @@ void add_fibers(const timeline& run, bool has_plugin, std::vector<finding>& foun
            ? "Compile the kernel's file again, and read the compiler's remark, which says why the kernel "
              "stayed on fibers."
            : "Set HC_CPU_COMPILER=clang++-19 in CMake and list the kernel's file in hc_kernel_sources. In an "
-             "optimised build, hc's compiler plugin then turns its barriers into loops."});
+             "optimised build, hc's compiler plugin then turns its barriers into loops.",
+       "", slowest});
 }
 
 void add_host_time(const critical_path& path, std::vector<finding>& found) {
@@ -114,6 +116,7 @@ std::vector<finding> make_findings(const timeline& run, const analysis& facts) {
   add_bounces(facts.implicit, found);
   add_fibers(run, false, found);
   add_fibers(run, true, found);
+  add_launch_findings(run, facts, found);
   add_host_time(facts.path, found);
   add_exposed_copies(run, facts.accelerators, found);
   return found;

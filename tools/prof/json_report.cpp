@@ -77,6 +77,7 @@ void write_transfers(json_writer& out, const transfers& implicit) {
     out.member("view", group.view);
     out.member("direction", name_of(group.way));
     out.member("cause", group.cause);
+    out.member("call", unless_empty(group.call));
     out.member("place", unless_empty(group.place));
     out.member("count", group.count);
     out.member("bytes", group.bytes);

@@ -123,6 +123,7 @@ class process_reader : public record_sink {
     work.ran_as =
         find_named<cpu_form>(cpu_form_names, data.string_or(key::ran_as, "")).value_or(cpu_form::unknown);
     work.has_plugin = data.is_true(key::plugin);
+    take_call(data, work);
 
     const auto at = static_cast<index>(run_.events.size());
     run_.events.push_back(work);
@@ -131,10 +132,20 @@ class process_reader : public record_sink {
       links_.add_after(at, record::count_in(id, key::after));
     if (data.has(key::view)) {
       const auto way = find_named<direction>(direction_names, data.string_or(key::direction, ""));
-      run_.implicit_copies.push_back({at, view_for(data), site_for(data),
+      run_.implicit_copies.push_back({at, view_for(data),
                                       texts_.add(data.string_or(key::cause, "unknown access")),
                                       way.value_or(direction::unknown)});
     }
+  }
+
+  void take_call(const record& data, event& work) {
+    work.site = site_for(data);
+    if (data.has(key::call)) work.call = texts_.add(data.string(key::call));
+    if (data.has(key::held_us)) work.held = data.time(key::held_us, false);
+    if (!data.has(key::hc_us)) return;
+    work.bookkeeping = data.time(key::hc_us, false);
+    work.thread =
+        threads_.try_emplace(data.count(key::thread), static_cast<index>(threads_.size())).first->second;
   }
 
   void take_metadata(const record& data) {
@@ -175,6 +186,7 @@ class process_reader : public record_sink {
   numbering lanes_;
   numbering views_;
   numbering sites_;
+  numbering threads_;
   link_resolver links_;
   std::size_t unknown_ = 0;
   bool has_end_ = false;

@@ -2,18 +2,28 @@
 #include "json_writer.hpp"
 #include "page_source.hpp"
 #include "reports.hpp"
+#include "waits.hpp"
 
 namespace hc::prof {
 namespace {
 
 void write_values(json_writer& out, auto... values) { (out.value(values), ...); }
 
+/// Zero for `none`.
+index from_one(index at) { return at == none ? 0 : at + 1; }
+
 void write_events(json_writer& out, const timeline& run) {
+  const std::vector<last_wait> waits = find_last_waits(run);
   nanoseconds previous = 0;
+  index at = 0;
   out.key("events").list(run.events, [&](const event& work) {
+    const last_wait& wait = waits[at];
     write_values(out, work.begin - std::exchange(previous, work.begin), work.duration(), work.delay,
-                 work.bytes, work.name, work.accelerator, work.lane, static_cast<int>(work.kind),
-                 static_cast<int>(work.result), static_cast<int>(work.ran_as));
+                 work.bytes, work.held, work.bookkeeping, work.name, work.accelerator, work.lane,
+                 static_cast<int>(work.kind), static_cast<int>(work.result), static_cast<int>(work.ran_as),
+                 from_one(work.site), from_one(work.call), static_cast<int>(wait.reason),
+                 wait.awaited != none ? std::int64_t{at} - wait.awaited : 0);
+    ++at;
   });
 }
 
@@ -32,6 +42,9 @@ std::string page_data(const timeline& run, const analysis& facts, std::optional<
     out.key("kinds").list(activity_names);
     out.key("outcomes").list(outcome_names);
     out.key("forms").list(cpu_form_names);
+    out.key("reasons").list(wait_reason_names);
+    out.key("places").list(run.sites, [&](const site& one) { out.value(one.place); });
+    out.key("examples").list(facts.findings, [&](const finding& one) { out.value(from_one(one.event)); });
     out.key("lanes").objects(run.lanes, [&](const lane& one) {
       out.member("name", one.name);
       out.member("process", one.process);

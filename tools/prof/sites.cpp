@@ -42,15 +42,18 @@ bool is_library_binary(std::string_view path) {
                           "libstdc++.so", "libc++.so", "libc.so", "libgcc_s.so", "ld-linux"});
 }
 
+bool is_library_symbol(std::string_view name) {
+  // In a mangled name the outermost namespace comes first, behind the marks of nesting and of qualifiers.
+  if (!name.starts_with("_Z")) return name == "_start";
+  name.remove_prefix(std::min(name.find_first_not_of("_ZNKVRO"), name.size()));
+  return starts_with_any(name, {"2hc", "11concurrency", "St", "Sa", "9__gnu_cxx"});
+}
+
 bool is_library_call(const call& one) {
   for (const char* folder : {"/include/hc/", "/kernels/hc/", "/include/compat/", "/include/c++/"}) {
     if (one.location.find(folder) != std::string::npos) return true;
   }
-  // In a mangled name the outermost namespace comes first, behind the marks of nesting and of qualifiers.
-  std::string_view name = one.symbol;
-  if (!name.starts_with("_Z")) return name == "_start";
-  name.remove_prefix(std::min(name.find_first_not_of("_ZNKVRO"), name.size()));
-  return starts_with_any(name, {"2hc", "11concurrency", "St", "Sa", "9__gnu_cxx"});
+  return is_library_symbol(one.symbol);
 }
 
 /// Without its parameters.
@@ -73,12 +76,25 @@ std::string place_of(const call& one) {
   return one.symbol == "??" ? "" : function_name(one.symbol) + "()";
 }
 
+/// LLVM's comes first, because that of binutils 2.40 misses many of the calls that clang has inlined.
+std::optional<std::string> run_any_addr2line(std::vector<std::string> command) {
+  std::vector<std::string> programs = {"llvm-addr2line"};
+  for (std::uint64_t version = 30; version >= 15; --version)
+    programs.push_back(text("llvm-addr2line-", version));
+  programs.emplace_back("addr2line");
+  for (const std::string& program : programs) {
+    command.front() = program;
+    if (std::optional<std::string> output = output_of(command)) return output;
+  }
+  return std::nullopt;
+}
+
 /// Returns false if there is no addr2line.
 bool look_up(const std::string& binary, std::span<const frame> frames, calls_by_frame& calls) {
   std::vector<std::string> command = {"addr2line", "--addresses", "--functions", "--inlines",
                                       "--exe=" + binary};
   for (const frame& one : frames) command.push_back(hexadecimal(one.address));
-  const std::optional<std::string> output = output_of(command);
+  const std::optional<std::string> output = run_any_addr2line(command);
   if (!output) return false;
 
   std::istringstream lines(*output);
@@ -135,8 +151,15 @@ void find_own_place(site& one, const timeline& run, calls_by_frame& calls) {
     if (is_library_binary(binary)) continue;
     const std::vector<call>& here = calls[caller];
     const auto own = std::ranges::find_if_not(here, is_library_call);
-    if (own == here.end() && !here.empty()) continue;
-    const std::string place = here.empty() ? "" : place_of(*own);
+    std::string place;
+    if (own != here.end()) {
+      place = place_of(*own);
+    } else if (here.size() == 1 && !is_library_symbol(here.front().symbol)) {
+      // A function of the program, with a line of a header: addr2line has missed the inlined calls.
+      place = place_of({here.front().symbol, "??"});
+    } else if (!here.empty()) {
+      continue;
+    }
     const std::string address = text(file_name(binary), "+", hexadecimal(caller.address));
     one.place = place.empty() ? address : place;
     if (place.ends_with("()")) one.address = address;

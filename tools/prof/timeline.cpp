@@ -9,6 +9,10 @@ std::string timeline::process_label(index at) const {
   return one.rank ? text("rank ", *one.rank) : text("process ", one.pid);
 }
 
+std::string timeline::name_and_place(const event& work) const {
+  return at_place(texts[work.name], place_of(work.site));
+}
+
 std::string timeline::view_label(index at) const {
   const view& data = views[at];
   if (!data.name.empty()) return data.name;

@@ -53,10 +53,15 @@ struct event {
   nanoseconds begin = 0;
   nanoseconds end = 0;
   nanoseconds delay = 0;
+  nanoseconds held = 0;         ///< From the call until it entered its queue, if it was held back.
+  nanoseconds bookkeeping = 0;  ///< What hc took over the call that submitted it.
   std::uint64_t bytes = 0;
   index name = 0;         ///< In `texts`.
   index accelerator = 0;  ///< In `texts`.
   index lane = 0;
+  index site = none;    ///< Where the program asked for it, or caused it.
+  index call = none;    ///< In `texts`: what the program called, if the name does not say.
+  index thread = none;  ///< The submitting thread, counted within its process. `none` if that was not timed.
   activity kind = activity::kernel;
   outcome result = outcome::done;
   cpu_form ran_as = cpu_form::unknown;
@@ -64,6 +69,12 @@ struct event {
 
   nanoseconds duration() const { return end - begin; }
   nanoseconds submitted() const { return begin - delay; }
+  nanoseconds called() const { return submitted() - held; }
+
+  /// Joins, messages and ranges share a lane without waiting for each other.
+  bool keeps_lane_order() const {
+    return kind != activity::join && kind != activity::message && kind != activity::range;
+  }
 
   /// Whether its time was spent on something.
   bool is_work() const {
@@ -82,7 +93,6 @@ struct dependency {
 struct implicit_copy {
   index event;
   index view;
-  index site;   ///< May be `none`.
   index cause;  ///< In `texts`.
   direction way;
 };
@@ -139,6 +149,9 @@ struct timeline {
 
   index process_of(const event& work) const { return lanes[work.lane].process; }
   std::string place_of(index at) const { return at == none ? std::string() : sites[at].place; }
+
+  /// Its name, and the place of its call unless that is the name: "blur at main.cpp:42".
+  std::string name_and_place(const event& work) const;
 
   /// Such as "rank 2".
   std::string process_label(index at) const;

@@ -35,17 +35,20 @@ struct view_history {
 };
 
 void make_groups(const timeline& run, const std::vector<std::string>& labels, transfers& found) {
-  std::map<std::tuple<std::string_view, direction, index, std::string>, index> known;
+  std::map<std::tuple<std::string_view, direction, index, index, std::string>, index> known;
   std::vector<copy_group> groups;
   for (const implicit_copy& copy : run.implicit_copies) {
-    const std::string place = run.place_of(copy.site);
-    const auto [entry, is_new] = known.try_emplace({labels[copy.view], copy.way, copy.cause, place},
-                                                   static_cast<index>(groups.size()));
-    if (is_new) groups.push_back({labels[copy.view], copy.way, run.texts[copy.cause], place});
+    const event& work = run.events[copy.event];
+    const std::string place = run.place_of(work.site);
+    const auto [entry, is_new] = known.try_emplace(
+        {labels[copy.view], copy.way, copy.cause, work.call, place}, static_cast<index>(groups.size()));
+    if (is_new)
+      groups.push_back({labels[copy.view], copy.way, run.texts[copy.cause],
+                        work.call != none ? run.texts[work.call] : "", place});
     copy_group& group = groups[entry->second];
     group.count += 1;
-    group.bytes += static_cast<double>(run.events[copy.event].bytes);
-    group.time += static_cast<double>(run.events[copy.event].duration());
+    group.bytes += static_cast<double>(work.bytes);
+    group.time += static_cast<double>(work.duration());
     found.group_of.push_back(entry->second);
   }
 

@@ -34,6 +34,10 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return text(count, " ", noun, count == 1 ? "" : "s");
 }
 
+std::string at_place(std::string_view what, std::string_view place) {
+  return what.ends_with(place) ? std::string(what) : text(what, " at ", place);
+}
+
 std::string system_message(int error) { return std::generic_category().message(error); }
 
 }  // namespace hc::prof

@@ -45,6 +45,9 @@ std::string percentage(std::int64_t part, std::int64_t whole);
 /// "1 command", "2 commands".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// "host read at main.cpp:42". It leaves out a place that is empty, or that `what` ends with already.
+std::string at_place(std::string_view what, std::string_view place);
+
 /// What `errno` means.
 std::string system_message(int error);
 

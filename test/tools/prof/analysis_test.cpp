@@ -212,6 +212,71 @@ TEST_F(analysis, advice_on_fibers_depends_on_whether_the_kernel_had_the_plugin) 
   EXPECT_TRUE(holds(findings[1]["advice"], "remark"));
 }
 
+/// Launches of one kernel from one thread, each submitted just before it starts. Times are microseconds.
+struct launch_loop {
+  int count = 1000;
+  double duration = 1;
+  double gap = 2;
+  double bookkeeping = 0.1;
+  int threads = 1;
+
+  trace make() const {
+    trace run;
+    for (int at = 0; at < count; ++at) {
+      const double begin = at * (duration + gap);
+      run.add({"step", 2, begin, begin + duration, begin, "kernel", timing(at % threads, bookkeeping)});
+    }
+    return run;
+  }
+
+  static std::string timing(int thread, double time) {
+    return R"("thread":)" + std::to_string(thread) + R"(,"hc_us":)" + std::to_string(time);
+  }
+};
+
+json finding_in(const json& summary, const std::string& kind) {
+  for (const json& one : summary["findings"]) {
+    if (one["kind"] == kind) return one;
+  }
+  return nullptr;
+}
+
+TEST_F(analysis, a_graph_is_advised_only_for_many_small_launches_in_close_succession) {
+  const json found = finding_in(report_on(launch_loop().make().str()), "graph");
+  EXPECT_EQ(found.at("title"), "A graph would save 999 small launches");
+  EXPECT_TRUE(holds(found["detail"], "2.00 ms, 67% of the run. The most was lost before step."));
+  for (const launch_loop& fine :
+       {launch_loop{.count = 300}, {.duration = 30, .gap = 9}, {.gap = 100}, {.duration = 19, .gap = 1.5}})
+    EXPECT_EQ(finding_in(report_on(fine.make().str()), "graph"), nullptr) << fine.duration << ' ' << fine.gap;
+}
+
+TEST_F(analysis, a_graph_is_not_advised_for_the_commands_of_a_graph) {
+  trace many;
+  trace cut;
+  for (int at = 0; at < 1000; ++at) {
+    const double begin = at * 3.0;
+    many.add({"step", 2, begin + 1, begin + 2, begin}).add({"round", 2, begin, begin + 2, begin, "graph"});
+    cut.add({"step", 2, begin + 1, begin + 2, 0});
+  }
+  EXPECT_EQ(finding_in(report_on(many.str()), "graph"), nullptr);
+  EXPECT_EQ(finding_in(report_on(cut.unfinished()), "graph"), nullptr);
+}
+
+TEST_F(analysis, bookkeeping_is_pointed_out_only_if_it_is_steady_and_leaves_the_accelerator_idle) {
+  const json found =
+      finding_in(report_on(launch_loop{.gap = 49, .bookkeeping = 30}.make().str()), "bookkeeping");
+  EXPECT_EQ(found.at("title"), "hc's bookkeeping takes 60% of the run");
+  EXPECT_TRUE(holds(found["detail"], "30.0 ms inside hc to submit 1000 commands"));
+  EXPECT_TRUE(holds(found["detail"], "step, typically 30.0 µs a call"));
+
+  trace descheduled = launch_loop().make();
+  descheduled.add({"step", 2, 9000, 9001, 9000, "kernel", launch_loop::timing(0, 6000)});
+  for (const trace& fine : {descheduled, launch_loop{.duration = 49, .gap = 1, .bookkeeping = 30}.make(),
+                            launch_loop{.gap = 49, .bookkeeping = 30, .threads = 8}.make(),
+                            launch_loop{.count = 3, .gap = 9000, .bookkeeping = 8000}.make()})
+    EXPECT_EQ(finding_in(report_on(fine.str()), "bookkeeping"), nullptr);
+}
+
 TEST_F(analysis, ranks_are_aligned_by_the_steady_clock_on_a_host_and_the_wall_clock_between_hosts) {
   const auto save = [this](int rank, const std::string& clocks) {
     write(std::to_string(rank) + ".json",

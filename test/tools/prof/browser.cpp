@@ -8,20 +8,25 @@
 
 namespace hc::test {
 
-browser::browser(const std::filesystem::path& page, const std::filesystem::path& home) {
-  start(home);
+browser::browser() {
+  start();
   const json target = call("Target.createTarget", {{"url", "about:blank"}})["targetId"];
   session_ = call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}})["sessionId"];
   for (const char* method : {"Page.enable", "Runtime.enable", "Log.enable", "Network.enable"}) call(method);
-  call("Emulation.setDeviceMetricsOverride",
-       {{"width", 1280}, {"height", 900}, {"deviceScaleFactor", 1}, {"mobile", false}});
+}
+
+void browser::open(const std::filesystem::path& page) {
+  resize(1280, 900);
+  requests_ = 0;
+  has_loaded_ = false;
+  complaints_.clear();
   call("Page.navigate", {{"url", "file://" + page.string()}});
   while (!has_loaded_) receive();
 }
 
-void browser::start(const std::filesystem::path& home) {
+void browser::start() {
   const std::string program = environment("HC_CHROMIUM");
-  const std::string profile = "--user-data-dir=" + (home / "chromium").string();
+  const std::string profile = "--user-data-dir=" + (home_ / "chromium").string();
   int commands[2] = {};
   int answers[2] = {};
   if (pipe2(commands, O_CLOEXEC) != 0 || pipe2(answers, O_CLOEXEC) != 0) throw std::runtime_error("no pipes");
@@ -34,7 +39,7 @@ void browser::start(const std::filesystem::path& home) {
     const int output = fcntl(answers[1], F_DUPFD_CLOEXEC, 5);
     dup2(input, 3);
     dup2(output, 4);
-    setenv("HOME", home.c_str(), 1);
+    setenv("HOME", home_.c_str(), 1);
     _exit(execl(program.c_str(), program.c_str(), "--headless", "--no-sandbox", "--disable-gpu",
                 "--disable-dev-shm-usage", "--no-first-run", "--log-level=3",
                 "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
@@ -52,6 +57,8 @@ browser::~browser() {
   close(commands_);
   waitpid(process_, nullptr, 0);
   close(answers_);
+  std::error_code still_in_use;
+  std::filesystem::remove_all(home_, still_in_use);
 }
 
 json browser::receive() {
@@ -123,9 +130,21 @@ void browser::wheel(point at, double distance) {
   value_of("window.turned.then(() => 0)");
 }
 
-void browser::press(const std::string& key) {
-  call("Input.dispatchKeyEvent", {{"type", "keyDown"}, {"key", key}, {"text", key.size() == 1 ? key : ""}});
+void browser::press(const std::string& key, bool with_shift) {
+  constexpr int shift = 8;
+  const std::string text = key.size() == 1 ? key : key == "Enter" ? "\r" : "";
+  call("Input.dispatchKeyEvent",
+       {{"type", "keyDown"}, {"key", key}, {"text", text}, {"modifiers", with_shift ? shift : 0}});
   call("Input.dispatchKeyEvent", {{"type", "keyUp"}, {"key", key}});
+}
+
+void browser::type(const std::string& text) {
+  for (const char letter : text) press(std::string(1, letter));
+}
+
+void browser::resize(int width, int height) {
+  call("Emulation.setDeviceMetricsOverride",
+       {{"width", width}, {"height", height}, {"deviceScaleFactor", 1}, {"mobile", false}});
 }
 
 }  // namespace hc::test

@@ -16,11 +16,13 @@ struct point {
 
 class browser {
  public:
-  /// Returns when the page has loaded. `home` is a folder for Chromium's own files.
-  browser(const std::filesystem::path& page, const std::filesystem::path& home);
+  browser();
   browser(const browser&) = delete;
   browser& operator=(const browser&) = delete;
   ~browser();
+
+  /// Returns when the page has loaded, in a window of 1280 by 900. Forgets the earlier complaints.
+  void open(const std::filesystem::path& page);
 
   json call(const std::string& method, const json& parameters = json::object());
 
@@ -34,16 +36,19 @@ class browser {
   void click(point at);
   void drag(point from, point to);
   void wheel(point at, double distance);
-  void press(const std::string& key);
+  void press(const std::string& key, bool with_shift = false);
+  void type(const std::string& text);
+  void resize(int width, int height);
 
   /// Exceptions, console messages, dialogs, and requests for anything but the page.
   const std::vector<std::string>& complaints() const { return complaints_; }
 
  private:
-  void start(const std::filesystem::path& home);
+  void start();
   void mouse(const char* type, point at, bool is_down);
   json receive();
 
+  const std::filesystem::path home_ = make_temporary_folder();  ///< For Chromium's own files.
   pid_t process_ = 0;
   int commands_ = -1;
   int answers_ = -1;

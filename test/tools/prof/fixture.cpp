@@ -48,10 +48,13 @@ testing::AssertionResult holds(const std::string& text, const std::string& part)
   return testing::AssertionFailure() << "'" << part << "' is not in:\n" << text;
 }
 
-tool_test::tool_test() {
+std::filesystem::path make_temporary_folder() {
   std::string name = std::filesystem::temp_directory_path() / "hc-prof-test-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  folder = name;
+  return name;
+}
+
+tool_test::tool_test() : folder(make_temporary_folder()) {
   std::filesystem::create_directory(folder / "temporary");
   std::filesystem::create_symlink(environment("HC_PROF"), folder / "hc-prof");
   std::filesystem::create_symlink(environment("HC_PROF_SAMPLE"), folder / "sample");

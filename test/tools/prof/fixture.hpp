@@ -52,6 +52,8 @@ struct result {
 
 std::string environment(const char* name);
 
+std::filesystem::path make_temporary_folder();
+
 testing::AssertionResult holds(const std::string& text, const std::string& part);
 
 class tool_test : public testing::Test {

@@ -53,6 +53,8 @@ TEST_F(program, copies_name_the_view_and_the_line_of_the_access) {
   EXPECT_EQ(copies["view"], "view made at sample.cpp:" + view_line);
   EXPECT_EQ(copies["place"], "sample.cpp:" + access_line);
   EXPECT_EQ(copies["count"], 4);
+  EXPECT_EQ(copies_of(summary, "launch of add")["place"],
+            "sample.cpp:" + std::to_string(std::stoi(access_line) - 1));
   EXPECT_TRUE(holds(summary["implicit_copies"].dump(), R"("view":"steps")"));
 }
 

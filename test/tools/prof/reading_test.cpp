@@ -69,6 +69,7 @@ TEST_F(reading, a_bad_file_gets_its_name_line_and_cause) {
       {replaced(good, R"("tid":3,)", ""), R"(:4: damaged trace: "tid" is missing)"},
       {replaced(good, "[1]", "[99999999999999999999]"),
        R"(:4: damaged trace: "after" holds 99999999999999999999)"},
+      {replaced(good, "[1]", R"([1],"thread":4,"hc_us":-1)"), R"(:4: damaged trace: "hc_us" holds -1)"},
       {replaced(good, "[1]", "{}"), R"(:4: damaged trace: "after" holds an object, but should hold a list)"},
       {two_kernels().line("5").str(), ":5: damaged trace: an event should be an object"},
       {two_kernels().line(R"({"ph":"M","name":"hc_site","args":{"site":1,"frames":[["a","@b"]]}})").str(),
@@ -103,6 +104,7 @@ TEST_F(reading, no_value_in_any_place_crashes_it) {
   run.line(R"({"ph":"M","name":"hc_view","args":{"view":1,"bytes":10,"site":1}})");
   for (int round = 0; round < 3; ++round)
     run.copy(1, "to_device", "launch of a").copy(1, "to_host", "host write");
+  run.add({"held", 2, 20, 21, 19, "kernel", R"("site":1,"call":"f","thread":1,"hc_us":1,"held_us":2)"});
   const json leaves = json::parse(run.str()).flatten();
   const json values = json::parse(
       R"([0, 1, 2, -1, 1e14, -1e14, 1e308, 18446744073709551615, 0.5, "", "range", null, [], [[1]], {}])");

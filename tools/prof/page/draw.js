@@ -7,11 +7,22 @@ function drawDiamond(color, x, y) {
   pen.fill();
 }
 
-function drawSlice(event, x, width, row) {
+/**
+ * How strongly to paint the interval at a place of a track. Where intervals are thinner than a pixel, that follows how
+ * much of the pixel they cover. One with few neighbours must still be seen.
+ */
+function strengthOf(track, place, x, width) {
+  if (width > 1) return 1;
+  const [neighbours, room] = [4, 32 * timePerPixel()];
+  const isInCrowd = track.begins[place] - track.ends[place - neighbours] < room && track.begins[place + neighbours] - track.ends[place] < room;
+  return Math.max(isInCrowd ? 0 : 0.75, (1 + Math.round(7 * coverageAt(track, x))) / 8);
+}
+
+function drawSlice(event, x, width, row, strength = 1) {
   ++view.slicesDrawn;
   const y = yOf(row) + 3;
-  if (kindOf(event) === 'join') return drawDiamond(colorOf(event), x, y + 10);
-  if (width < 5) return mark(colorOf(event), x, y, width > 2.5 ? width - 0.7 : width, row.height - 6);
+  if (kindOf(event) === 'join' && strength > 0.5) return drawDiamond(colorOf(event), x, y + 10);
+  if (width < 5) return mark(colorOf(event), x, y, width > 2.5 ? width - 0.7 : width, row.height - 6, strength);
   pen.fillStyle = colors[colorOf(event)];
   pen.beginPath();
   pen.roundRect(x, y, width - 1, row.height - 6, 3);
@@ -34,26 +45,41 @@ function boxOf(event) {
 /** Where intervals are thinner than a pixel, it is painted as strongly as they cover it. */
 function shade(track, color, y, height, strength) {
   visit(track, (item, x, width) => {
-    const from = timeAt(x);
-    const covered = width > 1 ? 1 : (track.lengthBefore(from + timePerPixel()) - track.lengthBefore(from)) / timePerPixel();
-    mark(color, x, y, width, height, (strength * Math.round(8 * Math.min(1, covered))) / 8);
+    mark(color, x, y, width, height, (strength * Math.round(8 * (width > 1 ? 1 : coverageAt(track, x)))) / 8);
   });
 }
 
 function drawLane(row, drawn) {
   const y = yOf(row);
   pen.globalAlpha = row.matches ? 0.2 : 1;
-  visit(row.track, (event, x, width) => {
-    drawSlice(event, x, width, row);
+  visit(row.track, (event, x, width, place) => {
+    drawSlice(event, x, width, row, strengthOf(row.track, place, x, width));
     if (!row.matches) drawn.push(event);
   });
-  if (shows('path')) visit(row.critical, (event, x, width) => mark('path', x, y + row.height - 5, width >= 5 ? width - 1 : width, 2));
+  visit(row.failed, (event, x, width) => width < 5 && mark('failed', x, y + 3, Math.max(width, 2), row.height - 6));
+  if (shows('path')) {
+    visit(row.critical, (event, x, width, place) => {
+      mark('path', x, y + row.height - 5, width >= 5 ? width - 1 : width, 2, strengthOf(row.critical, place, x, width));
+    });
+  }
   pen.globalAlpha = 1;
   if (row.matches) visit(row.matches, (event, x, width) => drawSlice(event, x, width, row));
 }
 
+/** A pixel column that holds many steps is divided among the parts, by their shares of its time. */
+function drawPathColumn(row, x) {
+  let [covered, top] = [0, 0];
+  pathParts.forEach((part, at) => {
+    covered += coverageAt(row.parts[at], x);
+    const bottom = Math.round(14 * covered);
+    if (bottom > top) mark(part, x, yOf(row) + 7 + top, 1, bottom - top);
+    top = bottom;
+  });
+}
+
 function drawPath(row) {
   visit(row.track, ({event, part}, x, width) => {
+    if (width <= 1) return drawPathColumn(row, x);
     if (width < 5) return mark(part, x, yOf(row) + 7, width, 14);
     fill(part, x, yOf(row) + 7, width - 0.7, 14);
     const left = Math.max(x, view.gutter) + 5;
@@ -113,6 +139,7 @@ function drawArrows(drawn) {
   if (view.selected < 0) return;
   pen.lineWidth = 1.5;
   for (const source of sourcesOf(view.selected).subarray(0, most)) drawArrow(source, view.selected);
+  if (reasonOf(view.selected) === 'lane_order') drawArrow(events.awaited[view.selected], view.selected);
   for (const waiter of waitersOf(view.selected).subarray(0, most)) drawArrow(view.selected, waiter);
 }
 
@@ -161,9 +188,27 @@ function drawRowFrame(row) {
   write(printable(row.label), isLane ? 'quiet' : 'text', x, y + row.height / 2 + 0.5, (row.type === 'process' ? view.width : view.gutter) - x - 8);
 }
 
+/** Keeps the pen off the labels and the axis, until `pen.restore()`. */
+function beginPlot() {
+  pen.save();
+  pen.beginPath();
+  pen.rect(view.gutter - 1, axisHeight, view.width, view.height);
+  pen.clip();
+  pen.font = `500 11px ${fontFamily}`;
+}
+
+function drawPinnedPath() {
+  fill('card', 0, axisHeight, view.width, pathRow.height);
+  fill('line', 0, pinnedHeight - 1, view.width, 1);
+  drawRowFrame(pathRow);
+  beginPlot();
+  if (shows('path')) drawPath(pathRow);
+  pen.restore();
+}
+
 function draw() {
   view.scrolled = scroller.scrollTop;
-  const visible = rows.filter((row) => yOf(row) + row.height > axisHeight && yOf(row) < view.height);
+  const visible = rows.filter((row) => yOf(row) + row.height > pinnedHeight && yOf(row) < view.height);
   const ticks = axisTicks();
   view.slicesDrawn = 0;
   pen.setTransform(canvas.width / view.width, 0, 0, canvas.height / view.height, 0, 0);
@@ -172,11 +217,7 @@ function draw() {
   for (const {x} of ticks) fill('grid', x, 0, 1, view.height);
   visible.forEach(drawRowFrame);
 
-  pen.save();
-  pen.beginPath();
-  pen.rect(view.gutter - 1, axisHeight, view.width, view.height);
-  pen.clip();
-  pen.font = `500 11px ${fontFamily}`;
+  beginPlot();
   for (const use of shows('idle') ? new Set(visible.map((row) => row.use)) : []) {
     const lanes = visible.filter((row) => use && row.use === use && row.type === 'lane');
     if (!lanes.length) continue;
@@ -187,7 +228,6 @@ function draw() {
   const drawn = [];
   for (const row of visible) {
     if (row.type === 'lane') drawLane(row, drawn);
-    if (row.type === 'path' && shows('path')) drawPath(row);
     if (row.type === 'group' && row.use && shows('idle')) drawUse(row);
   }
   if (shows('arrows')) drawArrows(drawn);
@@ -195,6 +235,7 @@ function draw() {
   outline(view.selected, 2);
   pen.restore();
 
+  drawPinnedPath();
   drawAxis(ticks);
   const step = (view.to - view.from) / 100;
   byId('window').textContent = `${momentInWords(view.from, step, view.to)} to ${momentInWords(view.to, step)}`;
@@ -214,6 +255,8 @@ function redraw() {
 /** The canvas is only as large as what is seen. It stays in place while an empty box of the full height scrolls. */
 function resize() {
   byId('lanes').style.height = `${axisHeight + rows.at(-1).top + rows.at(-1).height + 6}px`;
+  const timeline = byId('timeline');
+  timeline.style.setProperty('--above', `${timeline.offsetTop}px`);
   view.width = Math.max(1, scroller.clientWidth);
   view.height = Math.max(1, scroller.clientHeight);
   view.gutter = Math.min(170, Math.round(view.width / 3));

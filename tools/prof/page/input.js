@@ -1,85 +1,6 @@
-// Zooming, panning, selecting and searching, and the start of the page.
+// The pointer, the keys and the controls, and the start of the page.
 
 const tooltip = byId('tooltip');
-const search = byId('search');
-const found = {events: [], at: -1};
-const shortestWindow = Math.min(span, Math.max(20, span * 1e-12));
-
-function setWindow(from, length) {
-  const kept = Math.max(shortestWindow, Math.min(span, length));
-  view.from = Math.max(0, Math.min(span - kept, from));
-  view.to = view.from + kept;
-  redraw();
-}
-
-/** `time` stays where it is on the screen. */
-function zoom(factor, time = (view.from + view.to) / 2) {
-  const length = view.to - view.from;
-  const next = Math.max(shortestWindow, length * factor);
-  setWindow(time - ((time - view.from) * next) / length, next);
-}
-
-const pan = (pixels) => setWindow(view.from + pixels * timePerPixel(), view.to - view.from);
-
-function frame(begin, end) {
-  const length = Math.max((end - begin) * 2, 200);
-  setWindow((begin + end - length) / 2, length);
-  scroller.scrollIntoView({block: 'nearest'});
-}
-
-function select(event) {
-  view.selected = event;
-  showDetails();
-  redraw();
-}
-
-/** Selects an event, and brings it into view at a size that can be seen. */
-function reveal(event) {
-  select(event);
-  const [begin, end] = [events.begin[event], events.end[event]];
-  const length = Math.min(view.to - view.from, end > begin ? (end - begin) * 100 : Infinity);
-  if (length < view.to - view.from || end < view.from || begin > view.to) setWindow((begin + end - length) / 2, length);
-  const row = rows[events.row[event]];
-  if (yOf(row) < axisHeight || yOf(row) + row.height > view.height) scroller.scrollTop = row.top - view.height / 2;
-}
-
-function selectNeighbour(step) {
-  if (view.selected < 0) return;
-  const {items} = rows[events.row[view.selected]].track;
-  reveal(items[items.indexOf(view.selected) + step] ?? view.selected);
-}
-
-function showMatches(keeps) {
-  found.events = markMatches(keeps);
-  found.at = -1;
-  const count = found.events.length;
-  byId('matches').textContent = !keeps ? '' : count === 0 ? 'No match' : `${countInWords(count)} found; Enter goes to the next`;
-  redraw();
-}
-
-function highlight(label, keeps) {
-  search.value = printable(label);
-  showMatches(keeps);
-  setWindow(0, span);
-  search.scrollIntoView({block: 'nearest'});
-  search.focus();
-}
-
-function searchForText() {
-  const query = search.value.toLowerCase();
-  const holdsQuery = (text) => text.toLowerCase().includes(query);
-  const names = texts.map(holdsQuery);
-  const groups = report.implicit_copies.map((group) => holdsQuery(printable(`${group.view}\n${accessOf(group)}`)));
-  showMatches(query ? (event) => names[events.name[event]] || groups[events.copyGroup[event]] : null);
-}
-
-function goToMatch(step) {
-  const count = found.events.length;
-  if (count === 0) return;
-  found.at = found.at < 0 && step < 0 ? count - 1 : (found.at + step + count) % count;
-  byId('matches').textContent = `${countInWords(found.at + 1)} of ${countInWords(count)}`;
-  reveal(found.events[found.at]);
-}
 
 /** What lies at a point of the canvas: {event, content}, where either may be missing. */
 function pick(x, y) {
@@ -149,13 +70,9 @@ function listenToPointer() {
   }, {passive: false});
 }
 
-function frameSelection() {
-  if (view.selected >= 0) frame(events.begin[view.selected], events.end[view.selected]);
-}
-
 function clearChoices() {
   search.value = '';
-  search.blur();
+  if (document.activeElement === search) focusTimeline();
   showMatches(null);
   select(-1);
 }
@@ -166,12 +83,15 @@ function listenToControls() {
   const actions = new Map(Object.entries({
     'w': zoomIn, '+': zoomIn, '=': zoomIn, 's': zoomOut, '-': zoomOut, '0': fit, 'f': frameSelection,
     'a': left, 'arrowleft': left, 'd': right, 'arrowright': right, '[': () => selectNeighbour(-1), ']': () => selectNeighbour(1),
-    '/': () => search.focus(), 'escape': clearChoices,
+    'b': selectAwaited, '/': () => (search.focus(), search.select()), 'escape': clearChoices,
   }));
+  // Elsewhere, these keys scroll the page.
+  const timelineActions = new Map(Object.entries({'arrowup': () => selectInNextLane(-1), 'arrowdown': () => selectInNextLane(1)}));
   document.addEventListener('keydown', (press) => {
     const isTyping = press.target === search && press.key !== 'Escape';
-    if (isTyping && press.key === 'Enter') goToMatch(press.shiftKey ? -1 : 1);
-    const action = actions.get(press.key.toLowerCase());
+    if (press.key === 'Enter' && [search, canvas, document.body].includes(press.target)) goToMatch(press.shiftKey ? -1 : 1);
+    const key = press.key.toLowerCase();
+    const action = actions.get(key) ?? (press.target === canvas && timelineActions.get(key));
     if (!action || isTyping || press.ctrlKey || press.metaKey || press.altKey) return;
     press.preventDefault();
     hover(null);

@@ -4,6 +4,7 @@ const canvas = byId('canvas');
 const scroller = byId('scroller');
 const pen = canvas.getContext('2d');
 const axisHeight = 28;
+const pinnedHeight = axisHeight + pathRow.height;
 const fontFamily = getComputedStyle(document.body).fontFamily;
 const view = {from: 0, to: span, width: 1, height: 1, gutter: 170, scrolled: 0, selected: -1, hovered: -1, slicesDrawn: 0};
 let colors = {};
@@ -12,7 +13,7 @@ const plotWidth = () => Math.max(1, view.width - view.gutter - 14);
 const timePerPixel = () => (view.to - view.from) / plotWidth();
 const xOf = (time) => view.gutter + (time - view.from) / timePerPixel();
 const timeAt = (x) => view.from + (x - view.gutter) * timePerPixel();
-const yOf = (row) => axisHeight + row.top - view.scrolled;
+const yOf = (row) => axisHeight + row.top - (row === pathRow ? 0 : view.scrolled);
 const shows = (layer) => byId(`show-${layer}`).checked;
 
 function readColors() {
@@ -34,7 +35,10 @@ function colorOf(event) {
   return events.copyGroup[event] >= 0 ? 'implicit' : colorOfKind(kindOf(event), data.texts[events.name[event]]);
 }
 
-/** Calls `paint(item, x, width)` for what is visible of a track, skipping what would fall on a painted pixel. */
+/** How much of the pixel column at `x` a track covers. */
+const coverageAt = (track, x) => track.coverage(timeAt(x), timeAt(x + 1));
+
+/** Calls `paint(item, x, width, place)` for what is visible of a track, skipping what would fall on a painted pixel. */
 function visit(track, paint) {
   const last = timeAt(view.width);
   let freeColumn = 0;
@@ -42,10 +46,10 @@ function visit(track, paint) {
     const x = Math.max(xOf(track.begins[at]), view.gutter - 4);
     const width = Math.min(xOf(track.ends[at]), view.width + 4) - x;
     if (width > 1) {
-      paint(track.items[at++], x, width);
+      paint(track.items[at], x, width, at++);
     } else {
       const column = Math.max(Math.floor(x), freeColumn);
-      paint(track.items[at], column, 1);
+      paint(track.items[at], column, 1, at);
       freeColumn = column + 1;
       at = track.firstReaching(timeAt(freeColumn), at + 1);
     }
@@ -80,7 +84,7 @@ function mark(color, x, y, width, height, alpha = 1) {
   if (!marks.has(color)) marks.set(color, []);
   const boxes = marks.get(color);
   const last = boxes[boxes.length - 1];
-  if (last?.right === x && last.alpha === alpha) last.right += width;
+  if (last?.right === x && last.alpha === alpha && last.y === y && last.height === height) last.right += width;
   else boxes.push({alpha, y, height, left: x, right: x + width});
 }
 
