@@ -3,6 +3,9 @@ add_executable(hc_compat_tests amp_test.cpp hc_test.cpp old_math_test.cpp spelli
 target_link_libraries(hc_compat_tests PRIVATE hc::compat hc_test_support)
 # GCC rightly warns of the vector that a test leaves to start at zero.
 set_source_files_properties(amp_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-uninitialized)
+# This file instantiates every algorithm, which takes too long with optimisation.
+target_sources(hc_compat_tests PRIVATE parallel_ts_test.cpp)
+set_source_files_properties(parallel_ts_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 hc_add_test(compat.cpu hc_compat_tests "*" HC_DEVICE=cpu)
 hc_add_test(compat.checked hc_compat_tests "*" HC_DEVICE=checked)
 
