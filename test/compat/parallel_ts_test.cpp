@@ -52,7 +52,7 @@ struct ranges {
   }
 
   /// Makes the results of two calls comparable.
-  std::int64_t plain(std::int64_t value) const { return value; }
+  static std::int64_t plain(std::int64_t value) { return value; }
   std::int64_t plain(const int* position) const { return position - a; }
   std::int64_t plain(std::pair<int*, int*> two) const {
     return plain(two.first) * 4 * length + plain(two.second);
@@ -96,7 +96,7 @@ TEST(parallel_ts, changes_and_copies_as_the_standard_does) {
   EXPECT_STANDARD_EFFECT(generate, r.a, r.a_end, seven);
   EXPECT_STANDARD(generate_n, r.a, 3000, seven);
   EXPECT_STANDARD(transform, r.a, r.a_end, r.out, square);
-  EXPECT_STANDARD(transform, r.a, r.a_end, r.b, r.a, std::minus<int>());
+  EXPECT_STANDARD(transform, r.a, r.a_end, r.b, r.a, std::minus<>());
   EXPECT_STANDARD_EFFECT(replace, r.a, r.a_end, 7, -1);
   EXPECT_STANDARD_EFFECT(replace_if, r.a, r.a_end, is_odd, -1);
   EXPECT_STANDARD(replace_copy, r.a, r.a_end, r.out, 7, -1);
@@ -236,8 +236,8 @@ TEST(parallel_ts, sums_have_the_type_of_the_initial_value) {
   EXPECT_EQ(ts::reduce(par, large.begin(), large.end(), std::int64_t{0}), std::int64_t{8} * INT_MAX);
   const double halves[] = {-0.5, -0.5};
   const int ones[] = {1, 1};
-  EXPECT_EQ(ts::inner_product(par, halves, halves + 2, ones, 5),
-            std::inner_product(halves, halves + 2, ones, 5));
+  // Each partial sum is truncated: 4.5 to 4, and then 3.5 to 3.
+  EXPECT_EQ(ts::inner_product(par, halves, halves + 2, ones, 5), 3);
 }
 
 TEST(parallel_ts, takes_iterators_of_every_category) {
@@ -252,6 +252,8 @@ TEST(parallel_ts, takes_iterators_of_every_category) {
   std::vector<bool> flags(3);
   ts::fill(par, flags.begin(), flags.end() - 1, true);
   EXPECT_EQ(flags, (std::vector<bool>{true, true, false}));
+  volatile int shared[2] = {};
+  EXPECT_EQ(ts::count(par, shared, shared + 2, 0), 2);
   int plain[] = {1, 3, 2};
   ts::sort(par, std::rbegin(plain), std::rend(plain));
   EXPECT_EQ(ts::find(par, plain, plain + 3, 1), plain + 2);
@@ -260,9 +262,8 @@ TEST(parallel_ts, takes_iterators_of_every_category) {
 /// As in many old programs, the operator lacks its `const`.
 struct old_key {
   int value;
-  bool operator<(const old_key& other) {
-    return value < other.value;
-  }  // NOLINT(readability-make-member-function-const)
+  // NOLINTNEXTLINE(readability-make-member-function-const)
+  bool operator<(const old_key& other) { return value < other.value; }
 };
 
 TEST(parallel_ts, takes_elements_and_functions_that_no_gpu_could) {

@@ -24,6 +24,25 @@ concept stateless_generator = std::is_empty_v<Generator> || std::invocable<const
 
 }  // namespace hc::detail::ts
 
+// Defines the overloads of a standard algorithm that take a policy.
+#define HC_DETAIL_TS_OVERLOADS(name, parallel, ...)                                                 \
+  template <hc::detail::ts::policy Policy, class... Arguments>                                      \
+  auto name(Policy&& policy, Arguments&&... arguments)                                              \
+      -> decltype(std::name(std::declval<Arguments>()...)) {                                        \
+    return hc::detail::ts::run<decltype(std::name(std::declval<Arguments>()...)),                   \
+                               hc::detail::ts::values_at<__VA_ARGS__>>(                             \
+        policy, HC_DETAIL_TS_FUNCTION(std::name), parallel, std::forward<Arguments>(arguments)...); \
+  }
+#define HC_DETAIL_TS_LIST(...) __VA_ARGS__
+
+// For an algorithm that hc has, and for one that it lacks. `values` lists, in parentheses, the positions of
+// the arguments that are neither iterators nor functions: `(1, 2)` for the count and the value of `fill_n`.
+#define HC_DETAIL_TS_PARALLEL(name, values) \
+  HC_DETAIL_TS_OVERLOADS(name, HC_DETAIL_TS_FUNCTION(hc::name), HC_DETAIL_TS_LIST values)
+#define HC_DETAIL_TS_SEQUENTIAL(name, values) \
+  HC_DETAIL_TS_OVERLOADS(name, hc::detail::ts::no_parallel_form(), HC_DETAIL_TS_LIST values)
+
+// NOLINTBEGIN(bugprone-std-namespace-modification): old programs look for these names there.
 namespace std::experimental::parallel {
 inline namespace v1 {
 
@@ -43,7 +62,7 @@ void for_each(Policy&& policy, Input first, Input last, Function function) {
 /// Calls the function for `size` elements, and returns their end. A negative size counts as 0.
 HC_DETAIL_TS_PARALLEL(for_each_n, (1))
 
-/// @{ As the standard's. They are sequential if the generator changes its own state.
+/// As the standard's. It is sequential if the generator changes its own state.
 template <hc::detail::ts::policy Policy, hc::detail::ts::iterator Output, std::move_constructible Generator>
 void generate(Policy&& policy, Output first, Output last, Generator generator) {
   namespace ts = hc::detail::ts;
@@ -53,6 +72,7 @@ void generate(Policy&& policy, Output first, Output last, Generator generator) {
       std::move(generator));
 }
 
+/// As `generate`, for `size` elements. It returns their end.
 template <hc::detail::ts::policy Policy, hc::detail::ts::iterator Output, class Size,
           std::move_constructible Generator>
 Output generate_n(Policy&& policy, Output first, Size size, Generator generator) {
@@ -62,7 +82,6 @@ Output generate_n(Policy&& policy, Output first, Size size, Generator generator)
       ts::only_if<ts::stateless_generator<Generator>>(HC_DETAIL_TS_FUNCTION(hc::generate_n)), first, size,
       std::move(generator));
 }
-/// @}
 
 /// @{ A policy, and then the arguments of the standard's algorithm, which changes or copies elements.
 HC_DETAIL_TS_PARALLEL(copy, ())
@@ -147,3 +166,4 @@ HC_DETAIL_TS_SEQUENTIAL(uninitialized_fill_n, (1, 2))
 }  // namespace HC_DETAIL_TARGET
 }  // namespace v1
 }  // namespace std::experimental::parallel
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -73,6 +73,15 @@ constexpr place place_of_data() {
   }
 }
 
+template <class Iterator>
+constexpr place place_of_range() {
+  if constexpr (is_used_in_place<Iterator> && !std::is_volatile_v<std::remove_pointer_t<Iterator>>) {
+    return ts::place_of_data<std::iter_value_t<Iterator>>();
+  } else {
+    return place::calling_thread;
+  }
+}
+
 /// A value, such as that of `fill`, may be a pointer or be callable. So the caller says which ones are
 /// values.
 template <class T, bool IsValue>
@@ -81,12 +90,10 @@ constexpr place place_of() {
     return place::calling_thread;
   } else if constexpr (IsValue) {
     return ts::place_of_data<T>();
-  } else if constexpr (!iterator<T>) {
-    return is_standard_function<T> ? place::any_accelerator : place::cpu;
-  } else if constexpr (is_used_in_place<T>) {
-    return ts::place_of_data<std::iter_value_t<T>>();
+  } else if constexpr (iterator<T>) {
+    return ts::place_of_range<T>();
   } else {
-    return place::calling_thread;
+    return is_standard_function<T> ? place::any_accelerator : place::cpu;
   }
 }
 

@@ -35,6 +35,7 @@ struct arrow_to_value {
 
 }  // namespace hc::detail
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): old programs look for these names there.
 namespace std {
 
 /// Takes the offsets within a `bounds` in row-major order. It stays valid after the `bounds` is destroyed.
@@ -128,3 +129,4 @@ class bounds : public hc::detail::coordinate_elements<bounds<Rank>, Rank> {
 };
 
 }  // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -134,23 +134,3 @@ Result run(const policy auto& given, const auto& sequential, const auto& paralle
 
 }  // namespace HC_DETAIL_TARGET
 }  // namespace hc::detail::ts
-
-/// Defines the overloads of a standard algorithm that take a policy. The last arguments go to `values_at`.
-#define HC_DETAIL_TS_OVERLOADS(name, parallel, ...)                                                 \
-  template <hc::detail::ts::policy Policy, class... Arguments>                                      \
-  auto name(Policy&& policy, Arguments&&... arguments)                                              \
-      -> decltype(std::name(std::declval<Arguments>()...)) {                                        \
-    return hc::detail::ts::run<decltype(std::name(std::declval<Arguments>()...)),                   \
-                               hc::detail::ts::values_at<__VA_ARGS__>>(                             \
-        policy, HC_DETAIL_TS_FUNCTION(std::name), parallel, std::forward<Arguments>(arguments)...); \
-  }
-
-/// For an algorithm that hc has. The positions of its values are in parentheses, as in `(fill_n, (1, 2))`.
-#define HC_DETAIL_TS_PARALLEL(name, values) \
-  HC_DETAIL_TS_OVERLOADS(name, HC_DETAIL_TS_FUNCTION(hc::name), HC_DETAIL_TS_LIST values)
-
-/// For one that hc lacks.
-#define HC_DETAIL_TS_SEQUENTIAL(name, values) \
-  HC_DETAIL_TS_OVERLOADS(name, hc::detail::ts::no_parallel_form(), HC_DETAIL_TS_LIST values)
-
-#define HC_DETAIL_TS_LIST(...) __VA_ARGS__

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): old programs look for these names there.
 namespace std::experimental::parallel {
 inline namespace v1 {
 
@@ -60,3 +61,4 @@ class exception_list : public std::exception {
 
 }  // namespace v1
 }  // namespace std::experimental::parallel
+// NOLINTEND(bugprone-std-namespace-modification)

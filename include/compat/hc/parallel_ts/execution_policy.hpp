@@ -6,10 +6,12 @@
 #include <typeinfo>
 #include <variant>
 
+// NOLINTBEGIN(clang-diagnostic-reserved-*): the name is the TS's.
 /// The version of the Parallelism TS.
-#define __cpp_lib_experimental_parallel_algorithm \
-  201505  // NOLINT(clang-diagnostic-reserved-*): the TS's name.
+#define __cpp_lib_experimental_parallel_algorithm 201505
+// NOLINTEND(clang-diagnostic-reserved-*)
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): old programs look for these names there.
 /// The Parallelism TS, ISO/IEC TS 19570:2015. Link `hc::compat`, and see `docs/parallelism-ts.md`.
 namespace std::experimental::parallel {
 inline namespace v1 {
@@ -82,3 +84,4 @@ inline constexpr parallel_vector_execution_policy par_vec{};
 
 }  // namespace v1
 }  // namespace std::experimental::parallel
+// NOLINTEND(bugprone-std-namespace-modification)

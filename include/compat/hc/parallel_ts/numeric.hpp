@@ -38,6 +38,7 @@ inline constexpr auto transform_reduce_in_order = []<class T>(auto first, auto l
 
 }  // namespace hc::detail::ts
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): old programs look for these names there.
 namespace std::experimental::parallel {
 inline namespace v1 {
 
@@ -128,11 +129,18 @@ T inner_product(Policy&& policy, Input first, Input last, Input2 first2, T initi
                                       std::move(function));
 }
 
-/// A policy, and then the arguments of the standard's algorithm.
-HC_DETAIL_TS_PARALLEL(adjacent_difference, ())
+/// As the standard's.
+template <hc::detail::ts::policy Policy, hc::detail::ts::iterator Input, hc::detail::ts::iterator Output,
+          class Operation = std::minus<>>
+Output adjacent_difference(Policy&& policy, Input first, Input last, Output out, Operation operation = {}) {
+  namespace ts = hc::detail::ts;
+  return ts::run<Output, ts::values_at<>>(policy, HC_DETAIL_TS_FUNCTION(std::adjacent_difference),
+                                          HC_DETAIL_TS_FUNCTION(hc::adjacent_difference), first, last, out,
+                                          std::move(operation));
+}
 
-/// @{ Running sums of the elements, or of what the function makes of them. The operation is associative. An
-/// inclusive scan takes one initial value, or none.
+/// Writes, for each element, the sum of the initial value and the elements before it. The operation is
+/// associative.
 template <hc::detail::ts::policy Policy, hc::detail::ts::iterator Input, hc::detail::ts::iterator Output,
           std::move_constructible T, class Operation = std::plus<>>
 Output exclusive_scan(Policy&& policy, Input first, Input last, Output out, T initial,
@@ -144,6 +152,7 @@ Output exclusive_scan(Policy&& policy, Input first, Input last, Output out, T in
                                            first, last, out, std::move(initial), std::move(operation));
 }
 
+/// As `exclusive_scan`, but each sum includes its own element, and the initial value is optional.
 template <hc::detail::ts::policy Policy, hc::detail::ts::iterator Input, hc::detail::ts::iterator Output,
           class Operation = std::plus<>, std::move_constructible... T>
   requires(sizeof...(T) <= 1)
@@ -157,6 +166,7 @@ Output inclusive_scan(Policy&& policy, Input first, Input last, Output out, Oper
       first, last, out, std::move(operation), std::move(initial)...);
 }
 
+/// As `exclusive_scan`, of what the function makes of the elements.
 template <hc::detail::ts::policy Policy, hc::detail::ts::iterator Input, hc::detail::ts::iterator Output,
           hc::detail::ts::transforms<Input> Function, std::move_constructible T, class Operation>
 Output transform_exclusive_scan(Policy&& policy, Input first, Input last, Output out, Function function,
@@ -169,6 +179,7 @@ Output transform_exclusive_scan(Policy&& policy, Input first, Input last, Output
                                            std::move(function));
 }
 
+/// As `inclusive_scan`, of what the function makes of the elements.
 template <hc::detail::ts::policy Policy, hc::detail::ts::iterator Input, hc::detail::ts::iterator Output,
           hc::detail::ts::transforms<Input> Function, class Operation, std::move_constructible... T>
   requires(sizeof...(T) <= 1)
@@ -181,8 +192,8 @@ Output transform_inclusive_scan(Policy&& policy, Input first, Input last, Output
           HC_DETAIL_TS_FUNCTION(hc::transform_inclusive_scan)),
       first, last, out, std::move(operation), std::move(function), std::move(initial)...);
 }
-/// @}
 
 }  // namespace HC_DETAIL_TARGET
 }  // namespace v1
 }  // namespace std::experimental::parallel
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -61,6 +61,7 @@ class coordinate_elements {
 
 }  // namespace hc::detail
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): old programs look for these names there.
 namespace std {
 
 /// A position in a space of `Rank` dimensions, as in the proposal N4512.
@@ -111,3 +112,4 @@ class offset : public hc::detail::coordinate_elements<offset<Rank>, Rank> {
 };
 
 }  // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)
