@@ -88,6 +88,29 @@ offer_mdspan() {
   export CMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH:+$CMAKE_PREFIX_PATH:}$cache/mdspan
 }
 
+# Sets `python_options` to what a build needs to find the packages of hc::python and <hc/dlpack.hpp>, and
+# `python_flags` to their headers. Debian 12 has no nanobind and too old a DLPack, so those two are conda-forge's.
+offer_python() {
+  local prefix=$cache/python
+  python_options=()
+  python_flags=()
+  if [[ ! -d $prefix/nanobind ]] && command -v micromamba >/dev/null; then
+    say "Installing from conda-forge into $prefix: nanobind dlpack"
+    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge --no-deps 'nanobind>=2.12,<3' 'dlpack=1' >&2 ||
+      rm -rf "$prefix"
+  fi
+  if [[ ! -d $prefix/nanobind ]]; then
+    [[ -z ${CI:-} ]] || fail "hc::python needs nanobind and dlpack, and micromamba is absent or could not install them"
+    say "Going on without nanobind and DLPack, so hc::python may be skipped. See docs/python.md."
+    return
+  fi
+  need_packages python3-dev python3-numpy
+  python_options=(-DPython_EXECUTABLE=/usr/bin/python3 -Dnanobind_DIR="$prefix/nanobind/cmake"
+    -DHC_DLPACK_INCLUDE_DIR="$prefix/include")
+  python_flags=("-isystem$prefix/include" "-isystem$prefix/nanobind/include"
+    "-isystem$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
+}
+
 # Sets `root_options` to what a build needs to find the ROOT in the cache. It is large, so only CI installs it.
 # Its prefix stays off CMAKE_PREFIX_PATH, because it holds other copies of GoogleTest, zlib and Boost.
 offer_root() {

@@ -102,6 +102,14 @@ else()
   hc_report_skipped("the mdspan tests" "conda-forge's mdspan")
 endif()
 
+# In a library of its own, so that the others' flags do not depend on where DLPack is.
+if(hc_has_dlpack)
+  add_library(hc_dlpack_test OBJECT coherence/dlpack_test.cpp)
+  target_include_directories(hc_dlpack_test SYSTEM PRIVATE ${HC_DLPACK_INCLUDE_DIR})
+  target_link_libraries(hc_dlpack_test PRIVATE hc_test_support)
+  target_sources(hc_runtime_tests INTERFACE $<TARGET_OBJECTS:hc_dlpack_test>)
+endif()
+
 if(TARGET Eigen3::Eigen)
   list(APPEND kernel_sources soa/eigen_test.cpp)
   target_link_libraries(hc_test_objects INTERFACE Eigen3::Eigen)

@@ -2,6 +2,7 @@
 
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
+#include "base/interpreter_lock.hpp"
 #include "base/thread_context.hpp"
 #include "coherence/fetch.hpp"
 
@@ -138,6 +139,7 @@ bool eviction_list::evict(device& full, spared_list spared) {
 
   if (running) return running->wait();
   if (!is_changing) return held_back && wait_unless_stuck(*held_back, held_back_patience);
+  const interpreter_release others_run;
   std::this_thread::yield();
   return true;
 }

@@ -1,6 +1,7 @@
 // The part of `view_uses` that finds memory for the views.
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
+#include "base/interpreter_lock.hpp"
 #include "coherence/eviction.hpp"
 #include "coherence/view_uses.hpp"
 #include "transfer/copy_command.hpp"
@@ -221,6 +222,7 @@ void view_uses::reserve() {
       const search_for_room search;
       if (supply(*missing)) continue;
       if (search.had_rivals() && ++retries <= most_retries) {
+        const interpreter_release others_run;
         std::this_thread::yield();
         continue;
       }

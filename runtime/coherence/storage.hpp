@@ -146,6 +146,10 @@ class storage final : public counted, public locked_record, private listener {
   /// The user may give kernels a pointer to its memory, beside its views.
   atomic<bool> is_exposed = false;
 
+  /// Another library uses its source too, and `exchanged_memory` lists it.
+  atomic<bool> is_exchanged = false;
+  std::shared_ptr<void> exchange_listing;
+
   atomic<std::size_t> views = 0;
   bool has_grants = true;  ///< In this epoch.
 

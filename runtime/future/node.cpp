@@ -1,6 +1,7 @@
 #include "future/node.hpp"
 
 #include "base/block_cache.hpp"
+#include "base/interpreter_lock.hpp"
 #include "base/thread_context.hpp"
 #include "base/user_code.hpp"
 #include "future/wait_cycle.hpp"
@@ -146,6 +147,7 @@ bool node::wait(const wait_options& how) {
         "a wait in the destructor of something that a kernel captured: it would stall the queue");
   }
   const profile::bookkeeping_clock::pause waiting;
+  const interpreter_release others_run;
   const user_code_scope::wait_scope resumed;
   const recording_scope helped_work_runs(nullptr);
   const auto next_limit = [&] {

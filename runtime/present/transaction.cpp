@@ -1,5 +1,6 @@
 #include "present/transaction.hpp"
 
+#include "base/interpreter_lock.hpp"
 #include "base/text.hpp"
 #include "base/thread_context.hpp"
 #include "future/access.hpp"
@@ -43,7 +44,14 @@ transaction::transaction(queue& user, const char* operation, std::span<use> uses
   refuse_while_recording(operation);
   guard_ = std::unique_lock(table_.mutex);
   number_ = ++table_.transactions;
-  table_.claims_ended.wait(guard_, [this] { return find_unclaimed(); });
+  while (!find_unclaimed()) {
+    {
+      const interpreter_release others_run;
+      table_.claims_ended.wait(guard_);
+      guard_.unlock();
+    }
+    guard_.lock();
+  }
   if (arenas_.empty()) return;
   follow_uploads();
   for (const use& each : uses_) {

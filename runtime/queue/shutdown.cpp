@@ -56,14 +56,6 @@ bool drain_in_signal_handler() {
   return false;
 }
 
-/// A promise that is static or leaked may never be set. Breaking it ends the work behind it.
-void drain_and_break_promises() {
-  while (!drain_all_queues()) {
-    for (const ref<node>& unset : pending_work::blocking_promises())
-      static_cast<promise_state&>(*unset).break_at_exit();
-  }
-}
-
 /// Leaves no work running that could use what the static destructors free. Returns whether it has drained.
 bool drain_or_stop() noexcept {
   if (!this_process.is_in_use.load()) return true;
@@ -122,6 +114,13 @@ bool drain_all_queues() {
   };
   return pending_work::drain(
       {.check_interval = 100 * millisecond, .gives_up = has_been_blocked_for_a_second});
+}
+
+void drain_and_break_promises() {
+  while (!drain_all_queues()) {
+    for (const ref<node>& unset : pending_work::blocking_promises())
+      static_cast<promise_state&>(*unset).break_at_exit();
+  }
 }
 
 void drain_at_exit() {

@@ -15,4 +15,7 @@ bool can_drain() noexcept;
 /// Call it only if `can_drain`.
 bool drain_all_queues();
 
+/// Goes on until nothing is pending. A promise that is static or leaked may never be set, so it breaks those.
+void drain_and_break_promises();
+
 }  // namespace hc::detail

@@ -39,7 +39,7 @@ HEADER_LAYERS = [
     r"kernels/hc/|include/hc/(detail/(\w+/)?)?"
     r"(association_check|soa|deep_copy|data_|shape|presen|multi_device|division|module)",
     r"include/hc/(detail/(\w+/)?)?"
-    r"(allocator|array|buffer|column_set|copy|graph|hc\.|mdspan|memory|pinned_|pointer_(?!exchange)|profile\."
+    r"(allocator|array|buffer|column_set|copy|dlpack|graph|hc\.|mdspan|memory|pinned_|pointer_(?!exchange)|profile\."
     r"|view_(?!state)|element_spacing|private_copies|scatter_view|scratch)",
     r"include/hc/",
 ]
