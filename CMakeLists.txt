@@ -14,12 +14,19 @@ option(HC_BUILD_TOOLS "Build hc-info, hc-prof and hc-vectors" ${PROJECT_IS_TOP_L
 option(HC_BUILD_ROOT "Build hc::root, if ROOT is installed" ON)
 option(HC_BUILD_MPI "Build hc::mpi, if MPI is installed" ON)
 option(HC_BUILD_PYTHON "Offer hc::python, if Python, nanobind and DLPack are installed" ON)
+option(HC_BUILD_STATIC "Build libhc as a static library" OFF)
 option(HC_INSTALL "Add install and package rules" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
+if(HC_BUILD_STATIC)
+  message(STATUS "hc: skipping hc::c, hc::fortran, hc::mpi, hc::python and hc::root, which need a shared libhc")
+  foreach(part C FORTRAN MPI PYTHON ROOT)
+    set(HC_BUILD_${part} OFF)
+  endforeach()
+endif()
 
 include(GNUInstallDirs)
 include(cmake/boost.cmake)
@@ -54,6 +61,11 @@ if(HC_BUILD_TOOLS)
   if(NOT HC_SANITIZE)
     add_subdirectory(tools/prof)
   endif()
+elseif(NOT PROJECT_IS_TOP_LEVEL AND NOT HC_BUILD_TESTS)
+  # The parent project can still build each by its name.
+  foreach(tool info prof vectors)
+    add_subdirectory(tools/${tool} EXCLUDE_FROM_ALL)
+  endforeach()
 endif()
 
 # For tests and examples: the library itself includes no Eigen.

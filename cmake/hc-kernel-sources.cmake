@@ -33,22 +33,28 @@ function(hc_kernel_sources target)
     set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
                  "$<$<NOT:$<CONFIG:Debug,MinSizeRel,Release>>:-O3;${pch_flags}>")
   endif()
-  # GCC vectorises a kernel only if it can test at run time that its arrays do not overlap, and allows ten tests.
+  _hc_optimiser_flags(gcc_flags limits)
   set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
-               "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=vect-max-version-for-alias-checks=1000>")
+               "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gcc_flags}>")
 
   if(vendor STREQUAL "none")
-    # Clang sizes a function before its views' checks fold away, so it would inline far less than with pointers. The
-    # second limit is for calls in a nest of four loops or more, as the calls of a kernel are.
-    set(limits -mllvm -inline-threshold=2000 -mllvm -locally-hot-callsite-threshold=50000 -mllvm -hot-callsite-rel-freq=40000)
-    # It also gives up at 128 tests for overlap.
-    list(APPEND limits -mllvm -vectorize-memory-check-threshold=1000)
     set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
                  "$<$<AND:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<NOT:$<CONFIG:Debug,MinSizeRel>>>:${limits}>")
     _hc_compile_for_cpu(${target} "${limits}" ${sources})
   else()
     _hc_compile_for_gpu(${target} ${vendor} "${keywords}" ${sources})
   endif()
+endfunction()
+
+# Sets <for_gcc> and <for_clang> to what those compilers need beside -O3, to make fast loops of kernels on the CPU.
+function(_hc_optimiser_flags for_gcc for_clang)
+  # GCC vectorises a kernel only if it can test at run time that its arrays do not overlap, and allows ten tests.
+  set(${for_gcc} --param=vect-max-version-for-alias-checks=1000 PARENT_SCOPE)
+  # Clang sizes a function before its views' checks fold away, so it would inline far less than with pointers. The
+  # second limit is for calls in a nest of four loops or more, as the calls of a kernel are.
+  set(limits -mllvm -inline-threshold=2000 -mllvm -locally-hot-callsite-threshold=50000 -mllvm -hot-callsite-rel-freq=40000)
+  # It also gives up at 128 tests for overlap.
+  set(${for_clang} ${limits} -mllvm -vectorize-memory-check-threshold=1000 PARENT_SCOPE)
 endfunction()
 
 # Sets `keywords` and `sources`. It refuses the same calls with and without a GPU.

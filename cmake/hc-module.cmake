@@ -27,7 +27,18 @@ function(hc_add_module name)
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
     LINK_DEPENDS "${exports};${packer}")
   target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:SHELL:-frtti -include hc/detail/kernel/module_prelude.hpp>")
-  # Clang leaves the symbols of its sanitizers undefined, so there a missing function shows only at loading.
-  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" "$<$<CXX_COMPILER_ID:GNU>:LINKER:-z,defs>")
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}")
+  get_target_property(type hc::hc TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    # The module uses the runtime of the program that loads it, so it takes only hc's headers.
+    get_target_property(libraries ${name} LINK_LIBRARIES)
+    list(REMOVE_ITEM libraries hc::hc)
+    set_property(TARGET ${name} PROPERTY LINK_LIBRARIES ${libraries})
+    target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:hc::hc,INTERFACE_INCLUDE_DIRECTORIES>)
+    target_compile_features(${name} PRIVATE cxx_std_20)
+  else()
+    # Clang leaves the symbols of its sanitizers undefined, so there a missing function shows only at loading.
+    target_link_options(${name} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:LINKER:-z,defs>")
+  endif()
   add_custom_command(TARGET ${name} POST_BUILD COMMAND bash ${packer} ${CMAKE_READELF} $<TARGET_FILE:${name}> VERBATIM)
 endfunction()

@@ -17,6 +17,7 @@ install(FILES cmake/hc-config.cmake cmake/hc-clang15-prelude.hpp cmake/hc-kernel
               ${PROJECT_BINARY_DIR}/hc-config-version.cmake
         DESTINATION ${hc_cmake_dir})
 install(PROGRAMS cmake/hc-compile cmake/hc-compile-cpu cmake/hc-link cmake/hc-nvcc-host DESTINATION ${hc_cmake_dir})
+include(cmake/pkg-config.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)
@@ -24,6 +25,20 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  # The tools, the launchers and the pretty-printers run these, and only its own clang can load a plugin.
+  list(TRANSFORM hc_plugin_versions PREPEND clang- OUTPUT_VARIABLE hc_clangs)
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS binutils ${hc_clangs})
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gdb, pkgconf")
+  if(HC_BUILD_STATIC)
+    # dpkg-shlibdeps cannot see what a static library needs.
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS libboost-context-dev)
+    if(TARGET hc_hwloc)
+      string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libhwloc-dev")
+    endif()
+    if(hc_static_dependencies MATCHES "libhwy")
+      string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libhwy-dev")
+    endif()
+  endif()
   set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "${PROJECT_SOURCE_DIR}/build/")
   include(CPack)
 endif()

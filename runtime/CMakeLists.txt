@@ -46,23 +46,27 @@ file(GLOB hc_hip_sources CONFIGURE_DEPENDS backends/hip/*.cpp)
 list(FILTER hc_hip_sources EXCLUDE REGEX "/absent.cpp$")
 set(hc_hip_sources ${hc_hip_sources} PARENT_SCOPE)
 
-# Always shared, so that a process has one runtime however many of its libraries use hc.
-add_library(hc SHARED)
+# Shared whatever BUILD_SHARED_LIBS says, so that a process has one runtime however many of its libraries use hc.
+if(HC_BUILD_STATIC)
+  add_library(hc STATIC)
+else()
+  add_library(hc SHARED)
+  # Its threads are never joined, so dlclose must not unmap it.
+  target_link_options(hc PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
+endif()
 add_library(hc::hc ALIAS hc)
 target_include_directories(hc PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(hc PUBLIC cxx_std_20)
-target_link_libraries(hc PUBLIC Threads::Threads PRIVATE hc_runtime_objects)
-# Its threads are never joined, so dlclose must not unmap it.
-target_link_options(hc PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
-# Nor a library that uses it: pending work runs its code, and futures and profiles point into it.
+target_link_libraries(hc PUBLIC Threads::Threads PRIVATE $<BUILD_INTERFACE:hc_runtime_objects>)
+# dlclose must not unmap a library that uses hc: pending work runs its code, and futures and profiles point into it.
 target_link_options(hc INTERFACE
   "$<$<IN_LIST:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY$<SEMICOLON>MODULE_LIBRARY>:LINKER:-z,nodelete>")
 if(HC_GPU STREQUAL "none")
   target_sources(hc PRIVATE backends/hip/absent.cpp)
 else()
   target_sources(hc PRIVATE ${hc_hip_sources})
-  target_link_libraries(hc PRIVATE hc_gpu_driver)
+  target_link_libraries(hc PRIVATE $<BUILD_INTERFACE:hc_gpu_driver>)
 endif()
 
 set_target_properties(hc PROPERTIES
@@ -83,3 +87,8 @@ foreach(target hc hc_runtime_objects)
     target_compile_options(${target} PRIVATE "SHELL:-include base/sanitizers.hpp")
   endif()
 endforeach()
+
+# This belongs to the folder that defines the target.
+if(HC_BUILD_STATIC)
+  include(${PROJECT_SOURCE_DIR}/cmake/static.cmake)
+endif()

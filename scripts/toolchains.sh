@@ -33,26 +33,34 @@ need_nvcc() {
   need_packages nvidia-cuda-toolkit
 }
 
-# unpack_rocm <version> <major version of HIP> <suite>...
-# Unpacks HIP and rocPRIM from the first of those Debian suites that has that version, with every library that HIP
-# loads. The suites' versions move, so one that worked may stop working.
-unpack_rocm() (
-  local prefix=$cache/rocm-$1 mirror suite package work
-  [[ ! -f $prefix/complete ]] || return 0
+# open_debian <architecture> <suite>...
+# Defines `apt`, an apt-get that knows only those suites and takes nothing for installed, and enters the folder that it
+# downloads to. Call it in a subshell.
+open_debian() {
+  local mirror
   mirror=$(apt-get indextargets --format "\$(REPO_URI)" 'Origin: Debian' 'Label: Debian' 2>/dev/null | head -n 1)
   [[ $mirror ]] || return
+  architecture=$1
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
   mkdir -p "$work/lists/partial" "$work/archives/partial"
-  printf "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror %s main\n" \
-    sid experimental >"$work/sources.list"
+  printf "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror %s main\n" "${@:2}" >"$work/sources.list"
   : >"$work/status"
   apt() {
     apt-get -qq -o Dir::Etc::sourcelist="$work/sources.list" -o Dir::Etc::sourceparts=- -o Dir::Cache="$work" \
       -o Dir::State::lists="$work/lists" -o Dir::State::status="$work/status" -o APT::Sandbox::User="$(id -un)" \
-      -o Debug::NoLocking=1 "$@" >&2
+      -o APT::Architecture="$architecture" -o APT::Architectures="$architecture" -o Debug::NoLocking=1 "$@" >&2
   }
-  cd "$work/archives" && apt update || return
+  cd "$work/archives" && apt update
+}
+
+# unpack_rocm <version> <major version of HIP> <suite>...
+# Unpacks HIP and rocPRIM from the first of those Debian suites that has that version, with every library that HIP
+# loads. The suites' versions move, so one that worked may stop working.
+unpack_rocm() (
+  local prefix=$cache/rocm-$1 suite package
+  [[ ! -f $prefix/complete ]] || return 0
+  open_debian amd64 sid experimental || return
   for suite in "${@:3}"; do
     [[ $(apt --print-uris download "libamdhip64-dev/$suite" 2>&1) == *"libamdhip64-dev_$1."* ]] || continue
     say "Unpacking ROCm $1 from Debian's $suite into $prefix"
@@ -83,6 +91,56 @@ use_unpacked_rocm() {
   options=("${consumer_options[@]}" -DHC_GPU_ARCHITECTURES=gfx942)
 }
 
+# Unpacks the libraries that hc and its tests need, as this release of Debian builds them for 64-bit Arm.
+unpack_arm_libraries() (
+  local prefix=$cache/arm64 package
+  [[ ! -f $prefix/complete ]] || return 0
+  say "Unpacking Debian's libraries for arm64 into $prefix"
+  open_debian arm64 "$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" &&
+    apt -y --download-only --no-install-recommends install libboost-context-dev libhwloc-dev libhwy-dev libgtest-dev \
+      nlohmann-json3-dev libeigen3-dev rapidjson-dev || return
+  # The cross compiler has its own C and C++ libraries.
+  rm -f {libc6,libc-,libgcc,libstdc++,linux-libc}*.deb
+  for package in *.deb; do dpkg-deb --extract "$package" "$prefix" || return; done
+  touch "$prefix/complete"
+)
+
+# Unpacks LLVM 19's libc++ and OpenMP, because installing them would remove any other version, and builds GoogleTest.
+unpack_libcxx() (
+  local prefix=$cache/libc++ package
+  [[ ! -f $prefix/complete ]] || return 0
+  say "Unpacking libc++ into $prefix, and building GoogleTest with it"
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" && apt-get -qq -o APT::Sandbox::User="$(id -un)" download libc++{,abi}{1-19,-19-dev} libunwind-19{,-dev} \
+    libomp{5-19,-19-dev} || return
+  for package in *.deb; do dpkg-deb --extract "$package" "$prefix" || return; done
+  {
+    cmake -S /usr/src/googletest -B gtest -G Ninja -DCMAKE_INSTALL_PREFIX="$prefix/gtest" \
+      -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD_GMOCK=OFF && cmake --build gtest --target install
+  } >&2 && touch "$prefix/complete"
+)
+
+use_libcxx() {
+  need_packages "${plugin_packages[@]}" googletest
+  local prefix=$cache/libc++
+  local libraries=$prefix/usr/lib/llvm-19/lib
+  export CC=clang-19 CXX=clang++-19
+  export CXXFLAGS="-stdlib++-isystem$libraries/../include/c++/v1 -idirafter$libraries/clang/19/include"
+  export LDFLAGS="-stdlib=libc++ -L$libraries -Wl,--disable-new-dtags,-rpath=$libraries"
+  unpack_libcxx || fail "could not download libc++, or build GoogleTest with it"
+  # The distribution's MPI and ROOT are built for libstdc++, and gfortran does not know the flags.
+  options=(-DGTest_ROOT="$prefix/gtest" -DHC_BUILD_{MPI,ROOT,FORTRAN}=OFF)
+}
+
+use_emulated_arm() {
+  need_packages g++-aarch64-linux-gnu qemu-user
+  unpack_arm_libraries || fail "could not download Debian's libraries for arm64"
+  export HC_ARM_LIBRARIES=$cache/arm64
+  consumer_options=(--toolchain "$root/scripts/arm/toolchain.cmake")
+  options=("${consumer_options[@]}" -DHC_BUILD_{MPI,ROOT,FORTRAN}=OFF -DHC_REQUIRE_OPTIONAL=OFF)
+}
+
 # fall_back <what is missing> <preset>
 fall_back() {
   warn_loudly "WARNING: $1 COULD NOT BE DOWNLOADED, AND hc WAS NOT CHECKED WITH IT." \
@@ -91,8 +149,8 @@ fall_back() {
 }
 
 check_toolchain_name() {
-  local names='cpu|gcc|clang-22|asan|tsan|amd|nvidia|rocm-7|rocm-6.4|cuda-13|cuda-12.4'
-  [[ $1 =~ ^($names)$ ]] || fail "expected one of ${names//|/, }, and got '$1'"
+  local names='cpu|gcc|clang-22|libc++|static|arm|asan|tsan|amd|nvidia|rocm-7|rocm-6.4|cuda-13|cuda-12.4'
+  [[ "|$names|" == *"|$1|"* ]] || fail "expected one of ${names//|/, }, and got '$1'"
 }
 
 # use_toolchain <name>
@@ -119,6 +177,13 @@ use_toolchain() {
       need_packages clang-22 llvm-22-dev llvm-22-tools
       options=(-DHC_CPU_COMPILER=clang++-22)
       ;;
+    static)
+      use_toolchain cpu
+      build=$root/build/static
+      options+=(-DHC_BUILD_STATIC=ON)
+      ;;
+    libc++) preset=cpu && use_libcxx ;;
+    arm) preset=cpu && use_emulated_arm ;;
     rocm-7)
       preset=amd
       if unpack_rocm 7 7 sid experimental; then use_unpacked_rocm 7 22; else fall_back "ROCm 7" amd; fi

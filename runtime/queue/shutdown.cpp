@@ -16,10 +16,13 @@
 #include <cstdlib>
 #include <thread>
 
-// The linker puts these at the start of this library and at the end of its code.
+// The linker puts the first two at the start of this binary and at the end of its code. A static libhc shares
+// that binary with the program, so it has a section of its own, which the other two enclose.
 // NOLINTBEGIN(clang-diagnostic-reserved-*)
 extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start;
 extern "C" __attribute__((visibility("hidden"))) const char __etext;
+extern "C" __attribute__((visibility("hidden"), weak)) const char __start_hc_runtime_code;
+extern "C" __attribute__((visibility("hidden"), weak)) const char __stop_hc_runtime_code;
 // NOLINTEND(clang-diagnostic-reserved-*)
 
 namespace hc::detail {
@@ -32,6 +35,12 @@ struct interruption {
   bool is_in_library = false;  ///< The signal has interrupted a function of this library.
 };
 
+bool is_library_code(std::uintptr_t code) noexcept {
+  const bool is_static = &__start_hc_runtime_code != nullptr;
+  return code >= reinterpret_cast<std::uintptr_t>(is_static ? &__start_hc_runtime_code : &__ehdr_start) &&
+         code < reinterpret_cast<std::uintptr_t>(is_static ? &__stop_hc_runtime_code : &__etext);
+}
+
 /// Looks for a signal on the calling thread's stack.
 interruption find_interruption() noexcept {
   interruption state;
@@ -40,8 +49,7 @@ interruption find_interruption() noexcept {
     int was_interrupted = 0;
     const std::uintptr_t code = _Unwind_GetIPInfo(frame, &was_interrupted);
     so_far.is_in_handler = so_far.is_in_handler || was_interrupted != 0;
-    so_far.is_in_library = so_far.is_in_handler && code >= reinterpret_cast<std::uintptr_t>(&__ehdr_start) &&
-                           code < reinterpret_cast<std::uintptr_t>(&__etext);
+    so_far.is_in_library = so_far.is_in_handler && is_library_code(code);
     return so_far.is_in_library ? _URC_END_OF_STACK : _URC_NO_REASON;
   };
   _Unwind_Backtrace(look, &state);

@@ -1,0 +1,137 @@
+# Writes and installs hc.pc and hc-compat.pc. The flags for kernel sources come from the code and the launchers that
+# hc_kernel_sources uses, so a Makefile compiles them as CMake does. docs/makefiles.md describes the variables.
+
+# hc_flags_of_launcher(<result> LAUNCHER <script> <its arguments, up to the compiler>... FLAGS <of the C++ command>...)
+#
+# Sets <result> to the flags that the launcher would give the compiler.
+function(hc_flags_of_launcher result)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "LAUNCHER;FLAGS")
+  execute_process(COMMAND bash ${given_LAUNCHER} 2 printf "%s\\n" ${CMAKE_CXX_COMPILER} ${given_FLAGS}
+                  OUTPUT_VARIABLE words OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "\${libdir}/cmake/hc" words "${words}")
+  string(REPLACE "\n" ";" words "${words}")
+  list(POP_FRONT words)
+  set(${result} "${words}" PARENT_SCOPE)
+endfunction()
+
+# Sets <result> to the definition that asks a launcher for the installed plugin of that version.
+function(hc_installed_plugin_request result major)
+  set(${result} "-DHC_DETAIL_LOAD_PLUGIN=:\${libdir}/hc/hc-plugin-${major}.so" PARENT_SCOPE)
+endfunction()
+
+# hc_add_pc_variable(<name> <word>...) appends a line to `variables`.
+function(hc_add_pc_variable name)
+  list(JOIN ARGN " " value)
+  set(variables "${variables}${name}=${value}\n" PARENT_SCOPE)
+endfunction()
+
+function(hc_add_pc_variables_for_cpu)
+  _hc_optimiser_flags(gcc_flags clang_flags)
+  hc_add_pc_variable(kernel_flags_gcc -O3 ${gcc_flags})
+  hc_add_pc_variable(kernel_flags_clang -O3 ${clang_flags})
+  foreach(major ${hc_plugin_versions})
+    hc_installed_plugin_request(request ${major})
+    hc_flags_of_launcher(flags LAUNCHER ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/hc-compile-cpu same FLAGS ${request})
+    hc_add_pc_variable(kernel_flags_clang_${major} "\${kernel_flags_clang}" ${flags})
+  endforeach()
+  set(variables "${variables}" PARENT_SCOPE)
+endfunction()
+
+# The library itself needs no GPU compiler, so it can be built where the vendor's is absent or of another version.
+function(hc_has_gpu_compiler result)
+  set(compiler "${HC_GPU_COMPILER}")
+  if(NOT compiler AND HC_GPU STREQUAL "nvidia")
+    _hc_find_gpu_tool(compiler nvcc)
+  elseif(NOT compiler)
+    _hc_find_gpu_tool(compiler hipcc)
+  endif()
+  _hc_identify_compiler("${compiler}" kind major release)
+  string(REGEX MATCH "^[0-9]+" hip_major "${hc_hip_version}")
+  set(${result} TRUE PARENT_SCOPE)
+  if(kind STREQUAL "unknown" OR (kind STREQUAL "hipcc" AND NOT release MATCHES "^${hip_major}\\."))
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(hc_add_pc_variables_for_gpu)
+  hc_has_gpu_compiler(has_compiler)
+  if(NOT has_compiler)
+    message(STATUS "hc: hc.pc will have no flags for GPUs, for lack of a GPU compiler: set HC_GPU_COMPILER")
+    return()
+  endif()
+  cmake_language(CALL _hc_${HC_GPU}_toolchain hc "")
+
+  set(project_flags -DHC_DETAIL_COMPILE_FOR=any -O3)
+  _hc_match_plugin("${compiler}")
+  string(REGEX MATCH "[0-9]+$" major "${plugin}")
+  if(major AND major IN_LIST hc_plugin_versions)
+    hc_installed_plugin_request(request ${major})
+    list(APPEND project_flags ${request})
+  elseif(toolchain STREQUAL "nvidia")
+    _hc_optimiser_flags(gcc_flags clang_flags)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      list(APPEND project_flags ${gcc_flags})
+    endif()
+  endif()
+  hc_flags_of_launcher(flags LAUNCHER ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/hc-compile ${flags} ${toolchain} ${compiler}
+                       FLAGS ${project_flags})
+  # The Makefile names the architectures.
+  list(FILTER flags EXCLUDE REGEX "^(--offload-arch|--generate-code|-DHC_DETAIL_COMPILE_FOR)=")
+  if(toolchain STREQUAL "nvidia")
+    list(APPEND flags --forward-unknown-to-host-compiler)
+  endif()
+  hc_add_pc_variable(gpu_compiler ${compiler})
+  hc_add_pc_variable(kernel_flags_gpu ${flags})
+  set(variables "${variables}" PARENT_SCOPE)
+endfunction()
+
+# Sets <result> to the flags that link those libraries, each of which is a name or a file.
+function(hc_link_flags result)
+  set(flags "")
+  foreach(library ${ARGN})
+    cmake_path(GET library PARENT_PATH folder)
+    if(NOT folder)
+      list(APPEND flags -l${library})
+      continue()
+    endif()
+    list(APPEND flags ${library})
+    if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES AND NOT library MATCHES "\\.a$")
+      list(APPEND flags -Wl,-rpath,${folder})
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES flags)
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
+function(hc_install_pc_files)
+  # The paths start from the file itself, so an install can be moved.
+  set(prefix ${CMAKE_INSTALL_PREFIX})
+  if(NOT IS_ABSOLUTE ${CMAKE_INSTALL_LIBDIR})
+    file(RELATIVE_PATH up /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+    string(REGEX REPLACE "/$" "" prefix "\${pcfiledir}/${up}")
+  endif()
+  set(base "\${prefix}")
+  cmake_path(APPEND base ${CMAKE_INSTALL_INCLUDEDIR} OUTPUT_VARIABLE includedir)
+  cmake_path(APPEND base ${CMAKE_INSTALL_LIBDIR} OUTPUT_VARIABLE libdir)
+
+  set(variables "")
+  hc_add_pc_variables_for_cpu()
+  if(NOT HC_GPU STREQUAL "none")
+    hc_add_pc_variables_for_gpu()
+  endif()
+
+  hc_link_flags(libraries ${hc_gpu_library} ${hc_static_dependencies})
+  # runtime/CMakeLists.txt and static.cmake give the reasons for these.
+  list(APPEND libraries -pthread -Wl,-z,nodelete)
+  if(HC_BUILD_STATIC)
+    list(APPEND libraries -rdynamic)
+  endif()
+  list(JOIN libraries " " libraries)
+
+  foreach(name hc hc-compat)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${name}.pc.in ${name}.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  endforeach()
+endfunction()
+
+hc_install_pc_files()
