@@ -21,6 +21,17 @@ if(NOT HC_GPU STREQUAL "none")
 endif()
 
 add_subdirectory(barriers)
+
+# A program of its own, because the old headers change every launch in a process.
+add_executable(hc_bench_compat)
+hc_kernel_sources(hc_bench_compat compat.cpp)
+target_compile_options(hc_bench_compat PRIVATE -march=native)
+target_link_libraries(hc_bench_compat PRIVATE hc::compat benchmark::benchmark_main)
+
+if(TARGET filters)
+  add_subdirectory(python)
+endif()
+
 # The others compare hc with a peer under one compiler, which is the project's.
 if(NOT HC_CPU_COMPILER STREQUAL "none")
   set(HC_CPU_COMPILER "")
@@ -35,12 +46,6 @@ target_link_libraries(hc_bench_deep_copy PRIVATE benchmark::benchmark)
 add_executable(hc_bench_growth)
 hc_kernel_sources(hc_bench_growth growth.cpp)
 target_link_libraries(hc_bench_growth PRIVATE benchmark::benchmark)
-
-# So is this, because the old headers change every launch in a process.
-add_executable(hc_bench_compat)
-hc_kernel_sources(hc_bench_compat compat.cpp)
-target_compile_options(hc_bench_compat PRIVATE -march=native)
-target_link_libraries(hc_bench_compat PRIVATE hc::compat benchmark::benchmark_main)
 
 # And this, which forks before it uses hc.
 add_executable(hc_bench_tracing)

@@ -107,7 +107,8 @@ void compare_captures(benchmark::State& state, int n, Kernel kernel) {
 template <class T>
 void amp_stencil_by_reference(benchmark::State& state) {
   compare_captures<T>(state, 512, [](const auto& in, auto& out, concurrency::index<2> i) {
-    out[i] = static_cast<T>(in(i[0] - 1, i[1]) + in(i[0] + 1, i[1]) + in(i[0], i[1] - 1) + in(i[0], i[1] + 1));
+    out[i] =
+        static_cast<T>(in(i[0] - 1, i[1]) + in(i[0] + 1, i[1]) + in(i[0], i[1] - 1) + in(i[0], i[1] + 1));
   });
 }
 

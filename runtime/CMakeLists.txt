@@ -29,10 +29,6 @@ set_source_files_properties(base/affinity.cpp PROPERTIES COMPILE_OPTIONS "-O2;-f
 set_source_files_properties(debugger/layout_table.cpp
   PROPERTIES COMPILE_OPTIONS "-fno-access-control;-Wno-invalid-offsetof" SKIP_PRECOMPILE_HEADERS ON)
 
-if(HC_GPU STREQUAL "nvidia")
-  set_source_files_properties(coherence/view_exchange.cpp PROPERTIES COMPILE_DEFINITIONS HC_GPUS_ARE_NVIDIA)
-endif()
-
 # NVTX is only headers, which do nothing until a profiler attaches.
 find_path(HC_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ENV CUDA_HOME /usr/local/cuda
           PATH_SUFFIXES include)

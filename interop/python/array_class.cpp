@@ -24,9 +24,9 @@ untyped_view copy_of(const untyped_view& view, bool is_on_host) {
   for (std::size_t d = copy.extents.size(); d-- != 0; count *= static_cast<std::size_t>(copy.extents[d]))
     copy.strides[d] = static_cast<std::int64_t>(count);
   const std::size_t element_bytes = view.shape().element_bytes;
-  copy.link = counted_link(is_on_host ? view_without_source(count, element_bytes)
-                                      : view_of_new_array(count, element_bytes, home_of_view(view.link.get()),
-                                                          nullptr, nullptr));
+  copy.link = counted_link(
+      is_on_host ? view_without_source(count, element_bytes)
+                 : view_of_new_array(count, element_bytes, home_of_view(view.link.get()), nullptr, nullptr));
   if (count == 0) return copy;
   if (is_exchanged(view.link.get())) take_from_other_library(view.link.get(), view.shape(), nullptr);
   view_shape source = view.shape();
@@ -37,13 +37,15 @@ untyped_view copy_of(const untyped_view& view, bool is_on_host) {
 
 template <managed_tensor Managed>
 nanobind::object capsule_of(Managed* tensor) {
-  static constexpr const char* name = std::same_as<Managed, DLManagedTensor> ? "dltensor" : "dltensor_versioned";
+  static constexpr const char* name =
+      std::same_as<Managed, DLManagedTensor> ? "dltensor" : "dltensor_versioned";
   tensor_owner<Managed> unless_made;
   unless_made.tensor = tensor;
   // A consumer renames the capsule, and calls the deleter itself.
   PyObject* const capsule = PyCapsule_New(tensor, name, [](PyObject* self) {
     tensor_owner<Managed> unused;
-    if (PyCapsule_IsValid(self, name) != 0) unused.tensor = static_cast<Managed*>(PyCapsule_GetPointer(self, name));
+    if (PyCapsule_IsValid(self, name) != 0)
+      unused.tensor = static_cast<Managed*>(PyCapsule_GetPointer(self, name));
   });
   if (capsule == nullptr) throw nanobind::python_error();
   unless_made.tensor = nullptr;
@@ -70,8 +72,8 @@ nanobind::object to_capsule(const untyped_view& view, nanobind::handle /*stream*
   const bool is_versioned = max_version && max_version->first >= 1;
   if (!is_versioned && !view.writes && !copies)
     throw nanobind::buffer_error("__dlpack__: the Array is read-only, which needs a consumer of DLPack 1.0");
-  DLManagedTensorVersioned* const tensor =
-      keeping_failure([&] { return export_tensor(copies ? copy_of(view, target == host_device) : view, nullptr); });
+  DLManagedTensorVersioned* const tensor = keeping_failure(
+      [&] { return export_tensor(copies ? copy_of(view, target == host_device) : view, nullptr); });
   if (copies) tensor->flags |= DLPACK_FLAG_BITMASK_IS_COPIED;
   return is_versioned ? capsule_of(tensor) : capsule_of(as_legacy(tensor));
 }
@@ -80,16 +82,18 @@ nanobind::object to_capsule(const untyped_view& view, nanobind::handle /*stream*
 template <class... Access>
 nanobind::object numpy_array_over(const DLTensor& tensor, nanobind::handle owner) {
   const std::vector<std::size_t> sizes(tensor.shape, tensor.shape + tensor.ndim);
-  return nanobind::ndarray<nanobind::numpy, Access...>(tensor.data, sizes.size(), sizes.data(), owner, tensor.strides,
+  return nanobind::ndarray<nanobind::numpy, Access...>(tensor.data, sizes.size(), sizes.data(), owner,
+                                                       tensor.strides,
                                                        {tensor.dtype.code, tensor.dtype.bits, 1})
       .cast(nanobind::rv_policy::reference);
 }
 
 nanobind::object to_numpy(const untyped_view& view, nanobind::handle dtype, std::optional<bool> copy) {
   const bool moves = device_of(view) != host_device;
-  if (moves && copy == false) throw nanobind::value_error("__array__: the Array is on a device, so NumPy needs a copy");
-  DLManagedTensorVersioned* const tensor =
-      keeping_failure([&] { return export_tensor(moves || copy == true ? copy_of(view, true) : view, nullptr); });
+  if (moves && copy == false)
+    throw nanobind::value_error("__array__: the Array is on a device, so NumPy needs a copy");
+  DLManagedTensorVersioned* const tensor = keeping_failure(
+      [&] { return export_tensor(moves || copy == true ? copy_of(view, true) : view, nullptr); });
   const nanobind::object owner = capsule_of(tensor);
   const nanobind::object array = (tensor->flags & DLPACK_FLAG_BITMASK_READ_ONLY) != 0
                                      ? numpy_array_over<nanobind::ro>(tensor->dl_tensor, owner)
@@ -117,7 +121,8 @@ nanobind::handle array_class(nanobind::module_& extension) {
 }
 
 nanobind::handle array_to_python(untyped_view view) noexcept {
-  return nanobind::detail::make_caster<untyped_view>::from_cpp(std::move(view), nanobind::rv_policy::move, nullptr);
+  return nanobind::detail::make_caster<untyped_view>::from_cpp(std::move(view), nanobind::rv_policy::move,
+                                                               nullptr);
 }
 
 }  // namespace hc::detail::python

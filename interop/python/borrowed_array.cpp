@@ -9,7 +9,8 @@ namespace {
 /// For a format of the module `struct` that is one number in this machine's byte order.
 std::optional<DLDataTypeCode> code_of_format(std::string_view format) {
   constexpr char own_order = std::endian::native == std::endian::little ? '<' : '>';
-  if (format.starts_with('@') || format.starts_with('=') || format.starts_with(own_order)) format.remove_prefix(1);
+  if (format.starts_with('@') || format.starts_with('=') || format.starts_with(own_order))
+    format.remove_prefix(1);
   if (format == "Zf" || format == "Zd") return kDLComplex;
   const auto is_one_of = [&](std::string_view letters) {
     return format.size() == 1 && letters.find(format) != std::string_view::npos;

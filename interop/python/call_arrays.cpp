@@ -7,7 +7,8 @@
 namespace hc::detail::python {
 namespace {
 
-/// nanobind drops the objects of a call's list when the call has returned, so a capsule there owns the arrays.
+/// nanobind drops the objects of a call's list when the call has returned, so a capsule there owns the
+/// arrays.
 constexpr char capsule_name[] = "hc.call_arrays";
 
 using shared_arrays = std::shared_ptr<call_arrays>;
@@ -18,7 +19,8 @@ shared_arrays* arrays_in(PyObject* capsule) noexcept {
 
 std::optional<refusal> fit(const DLTensor& tensor, std::uint64_t flags, const view_request& wanted,
                            untyped_view& view, imported_range& range) {
-  if (std::string problem = type_problem(tensor, wanted); !problem.empty()) return refusal{true, std::move(problem)};
+  if (std::string problem = type_problem(tensor, wanted); !problem.empty())
+    return refusal{true, std::move(problem)};
   std::string problem = wanted.writes ? write_problem(flags) : std::string();
   if (problem.empty()) problem = take_shape(tensor, wanted, view, range);
   if (problem.empty()) return std::nullopt;
@@ -29,7 +31,8 @@ std::optional<refusal> fit(const DLTensor& tensor, std::uint64_t flags, const vi
 std::optional<refusal> fit_own(const untyped_view& own, const view_request& wanted, untyped_view& view,
                                imported_range& range) {
   const tensor_over_view described(own);
-  std::optional<refusal> refused = fit(described.managed.dl_tensor, described.managed.flags, wanted, view, range);
+  std::optional<refusal> refused =
+      fit(described.managed.dl_tensor, described.managed.flags, wanted, view, range);
   if (!refused) view.link = own.link;
   return refused;
 }
@@ -60,7 +63,8 @@ shared_arrays call_arrays::of(nanobind::detail::cleanup_list* call) {
   auto made = std::make_shared<call_arrays>();
   if (call == nullptr) return made;
   auto held = std::make_unique<shared_arrays>(made);
-  PyObject* const capsule = PyCapsule_New(held.get(), capsule_name, [](PyObject* self) { delete arrays_in(self); });
+  PyObject* const capsule =
+      PyCapsule_New(held.get(), capsule_name, [](PyObject* self) { delete arrays_in(self); });
   if (capsule == nullptr) {
     PyErr_Clear();
     throw std::bad_alloc();
@@ -84,7 +88,8 @@ std::optional<std::size_t> call_arrays::add(nanobind::handle array, const view_r
   imported_range range;
   try {
     const auto* const own = instance_in<untyped_view>(array);
-    last_refusal = own != nullptr ? fit_own(*own, wanted, view, range) : fit_foreign(array, wanted, view, range);
+    last_refusal =
+        own != nullptr ? fit_own(*own, wanted, view, range) : fit_foreign(array, wanted, view, range);
   } catch (const std::exception& error) {
     last_refusal = refusal{false, std::string("cannot be imported: ") + error.what()};
   }

@@ -12,7 +12,8 @@ nanobind::handle queue_class(nanobind::module_& extension);
 /// Null if the object is no instance of the class of `T`, or that class does not exist.
 template <class T>
 const T* instance_in(nanobind::handle object) noexcept {
-  return nanobind::isinstance<T>(object) && nanobind::inst_ready(object) ? nanobind::inst_ptr<T>(object) : nullptr;
+  return nanobind::isinstance<T>(object) && nanobind::inst_ready(object) ? nanobind::inst_ptr<T>(object)
+                                                                         : nullptr;
 }
 
 /// Raising a `python_error` empties it, but hc may deliver one failure many times. So this throws a copy.
@@ -20,7 +21,8 @@ template <std::invocable Function>
 decltype(auto) keeping_failure(const Function& function) try {
   return function();
 } catch (const nanobind::python_error& error) {
-  if (!error.value().is_valid()) throw runtime_exception("the work failed with an exception that was raised earlier");
+  if (!error.value().is_valid())
+    throw runtime_exception("the work failed with an exception that was raised earlier");
   throw nanobind::python_error(error);
 }
 

@@ -90,7 +90,8 @@ class future_object {
     constexpr seconds between_signal_checks(0.05);
     const auto deadline = std::chrono::steady_clock::now() + seconds(timeout);
     for (seconds left(timeout); left.count() > 0; left = deadline - std::chrono::steady_clock::now()) {
-      if (future.work.wait_for(std::min(left, between_signal_checks)) == std::future_status::ready) return true;
+      if (future.work.wait_for(std::min(left, between_signal_checks)) == std::future_status::ready)
+        return true;
       if (PyErr_CheckSignals() != 0) return false;
     }
     return future.work.is_ready();
@@ -136,7 +137,8 @@ nanobind::handle future_class(nanobind::module_& extension) {
   const auto timeout = nanobind::arg("timeout") = nanobind::none();
   return nanobind::class_<future_object>(extension, "Future", "Work that may still be running.")
       .def("done", &future_object::done, "Whether the work has ended, well or not.")
-      .def("wait", &future_object::wait, timeout, "Waits, and returns done(). It raises no failure of the work.")
+      .def("wait", &future_object::wait, timeout,
+           "Waits, and returns done(). It raises no failure of the work.")
       .def("result", &future_object::result, timeout, "Waits, and returns the value or raises the failure.")
       .def("__await__", start_await);
 }

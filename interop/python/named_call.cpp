@@ -4,7 +4,8 @@
 
 namespace hc::detail::python {
 
-void argument_state::note(bool is_converted, nanobind::handle source, const nanobind::detail::cleanup_list* call) {
+void argument_state::note(bool is_converted, nanobind::handle source,
+                          const nanobind::detail::cleanup_list* call) {
   arrays = call_arrays::find(call);
   if (is_converted) return;
   if (arrays) refused = std::exchange(arrays->last_refusal, std::nullopt);
@@ -32,7 +33,8 @@ call_arrays* function_names::check(std::initializer_list<const argument_state*> 
     const std::string message = function_ + "(): argument " +
                                 (name.empty() ? std::to_string(position) : "'" + name + "'") + " " +
                                 each->refused->problem;
-    throw each->refused->is_of_type ? nanobind::type_error(message.c_str()) : nanobind::value_error(message.c_str());
+    throw each->refused->is_of_type ? nanobind::type_error(message.c_str())
+                                    : nanobind::value_error(message.c_str());
   }
   return arrays;
 }

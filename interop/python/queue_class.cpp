@@ -27,8 +27,10 @@ nanobind::handle queue_class(nanobind::module_& extension) {
   if (const nanobind::handle known = nanobind::type<accelerator_view>()) return known;
   return nanobind::class_<accelerator_view>(extension, "Queue", "An in-order queue of commands.")
       .def("__init__", create_queue, nanobind::arg("accelerator") = nanobind::none())
-      .def_prop_ro("accelerator", [](const accelerator_view& queue) { return queue.get_accelerator().name(); })
-      .def("wait", wait_for_queue, "Waits for the earlier commands, and raises a failure that no Future can.");
+      .def_prop_ro("accelerator",
+                   [](const accelerator_view& queue) { return queue.get_accelerator().name(); })
+      .def("wait", wait_for_queue,
+           "Waits for the earlier commands, and raises a failure that no Future can.");
 }
 
 }  // namespace hc::detail::python

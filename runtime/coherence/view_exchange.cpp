@@ -15,15 +15,11 @@
 namespace hc::detail {
 namespace {
 
-#ifdef HC_GPUS_ARE_NVIDIA
-constexpr memory_place::kind gpu_kind = memory_place::kind::cuda;
-#else
-constexpr memory_place::kind gpu_kind = memory_place::kind::rocm;
-#endif
-
 /// The ordinal is the number at the end of its name, as in "hip:1".
 memory_place place_of(const device& owner) {
   if (owner.capabilities().works_in_host_memory) return {};
+  const auto gpu_kind =
+      owner.capabilities().has_cuda_memory ? memory_place::kind::cuda : memory_place::kind::rocm;
   memory_place place = {owner.info().is_gpu ? gpu_kind : memory_place::kind::checked};
   const std::string& name = owner.info().name;
   if (const std::size_t colon = name.find(':'); colon != std::string::npos)
@@ -44,7 +40,7 @@ accelerator_view import_queue_of(device& owner) {
 completion_future mark_use_in_source(queue& user, storage& data, const footprint& part, bool writes) {
   auto uses = std::make_unique<view_uses>();
   uses->add(data, part, data.home_place, writes ? use_mode::read_write : use_mode::read);
-  return submit_marker(user, std::move(uses));
+  return submit_marker(user, std::move(uses), "DLPack exchange");
 }
 
 /// Makes the other copies stale wherever the source is valid.
@@ -108,14 +104,16 @@ bool is_exchanged(const view_link& link) {
   return link.is_tracked() && storage::of(link.record).is_exchanged.load();
 }
 
-void take_from_other_library(const view_link& link, const view_shape& shape, const accelerator_view* producer) {
+void take_from_other_library(const view_link& link, const view_shape& shape,
+                             const accelerator_view* producer) {
   storage& data = storage::of(link, "from_dlpack");
   const footprint part(link.offset, shape);
   if (part.is_empty()) return;
   prefer_source(data, part);
   if (producer == nullptr && data.home_place == nullptr) return;
   const recording_scope runs_now(nullptr);
-  mark_use_in_source(queue_of(producer != nullptr ? *producer : import_queue_of(*data.home_place)), data, part, true);
+  mark_use_in_source(queue_of(producer != nullptr ? *producer : import_queue_of(*data.home_place)), data,
+                     part, true);
 }
 
 bool return_to_other_library(const view_link& link, const view_shape& shape, bool throws) {

@@ -52,9 +52,10 @@ void add_view(storage& data) noexcept {
 view_link new_storage_for(const range_group& group) {
   const std::size_t lead = group.addresses.begin % widest_element;
   const std::size_t bytes = lead + group.addresses.size();
-  auto* const start = const_cast<std::byte*>(static_cast<const std::byte*>(group.members.front()->start)) - lead;
-  view_link link =
-      group.home() ? view_of_new_array(bytes, 1, group.home(), nullptr, start) : view_over_host(start, bytes, 1);
+  auto* const start =
+      const_cast<std::byte*>(static_cast<const std::byte*>(group.members.front()->start)) - lead;
+  view_link link = group.home() ? view_of_new_array(bytes, 1, group.home(), nullptr, start)
+                                : view_over_host(start, bytes, 1);
   link.offset = lead;
   return link;
 }
@@ -105,7 +106,8 @@ void import_ranges(std::span<imported_range> ranges) try {
     if (each.bytes != 0) {
       sorted.push_back(&each);
     } else {
-      each.link = each.home ? view_of_new_array(0, 1, each.home, nullptr, nullptr) : view_without_source(0, 1);
+      each.link =
+          each.home ? view_of_new_array(0, 1, each.home, nullptr, nullptr) : view_without_source(0, 1);
     }
   }
   std::ranges::sort(sorted, {}, [](const imported_range* each) { return addresses_of(*each).begin; });

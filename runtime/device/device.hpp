@@ -32,7 +32,8 @@ struct device_capabilities {
   bool checks_kernels = false;  ///< Views check their subscripts in its kernels.
   bool discards_any_shared_memory = false;  ///< If not, it can discard only the memory of its own family.
   bool is_part_of_another = false;          ///< It is one NUMA node of an accelerator that is listed too.
-  std::size_t pool_limit = 0;               ///< How many bytes its pool caches, unless the user sets that.
+  bool has_cuda_memory = false;  ///< Other libraries know a GPU's memory as CUDA's if so, and else as ROCm's.
+  std::size_t pool_limit = 0;    ///< How many bytes its pool caches, unless the user sets that.
 };
 
 /// What a kernel takes of a device, and what it leaves. An empty member is not known.

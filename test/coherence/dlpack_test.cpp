@@ -20,8 +20,13 @@ struct foreign_tensor {
     managed.deleter = [](DLManagedTensorVersioned* self) {
       ++static_cast<foreign_tensor*>(self->manager_ctx)->deletions;
     };
-    managed.dl_tensor = {data,         where, static_cast<int>(sizes.size()), {kDLInt, 32, 1},
-                         sizes.data(), strides.empty() ? nullptr : strides.data(), 0};
+    managed.dl_tensor = {data,
+                         where,
+                         static_cast<int>(sizes.size()),
+                         {kDLInt, 32, 1},
+                         sizes.data(),
+                         strides.empty() ? nullptr : strides.data(),
+                         0};
   }
 
   std::vector<std::int64_t> sizes;
@@ -184,7 +189,8 @@ TEST(dlpack, a_refused_tensor_stays_the_callers) {
   refuses("broadcast", [](foreign_tensor& bad) { bad.strides[0] = 0; });
   refuses("needs 1 there", [](foreign_tensor& bad) { bad.strides[1] = 2; });
   refuses("spans more than", [](foreign_tensor& bad) { bad.strides[0] = INT64_MAX; });
-  EXPECT_ERROR(hc::runtime_exception, hc::from_dlpack<row>(static_cast<DLManagedTensor*>(nullptr)), "is null");
+  EXPECT_ERROR(hc::runtime_exception, hc::from_dlpack<row>(static_cast<DLManagedTensor*>(nullptr)),
+               "is null");
 }
 
 }  // namespace

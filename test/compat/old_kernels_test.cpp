@@ -113,7 +113,8 @@ TEST(lane_functions, find_their_item_in_a_tile) {
     t.barrier.wait();
     out(2, me) = static_cast<int>(hc::__shfl_up(static_cast<float>(me), 2, 16) + hc::__shfl_down(0.F, 1));
     out(3, me) = static_cast<int>(hc::__shfl(static_cast<unsigned>(me), 3));
-    out(4, me) = static_cast<int>(hc::__ballot(me % 64 == 40) >> 40) + 2 * hc::__any(me == 70) + 4 * hc::__all(me < 70);
+    out(4, me) = static_cast<int>(hc::__ballot(me % 64 == 40) >> 40) + 2 * hc::__any(me == 70) +
+                 4 * hc::__all(me < 70);
     out(5, me) = me % 2 == 0 ? 0 : static_cast<int>(hc::__activelaneid_u32());
   }).get();
   EXPECT_EQ(values_of(out[0]), table_of(128, [](int me) { return me % 64; }));
@@ -128,7 +129,8 @@ TEST(lane_functions, work_in_a_launch_with_no_tiles) {
   const hc::array_view<int> out(1000);
   hc::parallel_for_each(out.extent, [=](hc::index<1> i) [[hc]] { out[i] = from_neighbour(i[0]); }).get();
   EXPECT_EQ(values_of(out), table_of(1000, [](int me) { return me ^ 1; }));
-  hc::parallel_for_each(out.extent, [=](hc::index<1> i) [[hc]] { out[i] = static_cast<int>(hc::__wavesize()); });
+  hc::parallel_for_each(out.extent,
+                        [=](hc::index<1> i) [[hc]] { out[i] = static_cast<int>(hc::__wavesize()); });
   EXPECT_EQ(values_of(out), std::vector<int>(1000, 64));
   EXPECT_ERROR(hc::runtime_exception, hc::__lane_id(), "cannot find its item");
 }
@@ -136,12 +138,14 @@ TEST(lane_functions, work_in_a_launch_with_no_tiles) {
 TEST(position_functions, count_from_the_fastest_dimension) {
   const hc::array_view<int, 2> out(6, 300);
   hc::parallel_for_each(out.extent, [=]() [[hc]] {
-    out(amp_get_global_id(1), amp_get_global_id(0)) = 300 * hc_get_workitem_absolute_id(1) + amp_get_global_id(0);
+    out(amp_get_global_id(1), amp_get_global_id(0)) =
+        300 * hc_get_workitem_absolute_id(1) + amp_get_global_id(0);
   }).get();
   EXPECT_EQ(values_of(out.view_as(hc::extent<1>(1800))), counting(1800));
   hc::parallel_for_each(out.extent.tile(2, 100), [=](hc::tiled_index<2> t) [[hc]] {
     t.barrier.wait();
-    out[t] = amp_get_local_id(0) == t.local[1] && hc_get_workitem_id(1) == t.local[0] && hc_get_group_id(0) == t.tile[1];
+    out[t] = amp_get_local_id(0) == t.local[1] && hc_get_workitem_id(1) == t.local[0] &&
+             hc_get_group_id(0) == t.tile[1];
   }).get();
   EXPECT_EQ(values_of(out.view_as(hc::extent<1>(1800))), std::vector<int>(1800, 1));
 }
@@ -164,11 +168,12 @@ TEST(array_reference, serves_every_way_to_reach_the_elements) {
   EXPECT_EQ(std::vector<int>(owner->out), table_of(2000, [](int at) { return 6 * at; }));
 
   concurrency::array<int> data(256, input.begin());
-  concurrency::parallel_for_each(data.extent.tile<64>(), [&](concurrency::tiled_index<64> t) restrict(amp) {
-    const int mirrored = data[t.tile_origin[0] + 63 - t.local[0]];
-    t.barrier.wait();
-    data[t.global] = mirrored;
-  });
+  concurrency::parallel_for_each(
+      data.extent.tile<64>(), [&](concurrency::tiled_index<64> t) restrict(amp) {
+        const int mirrored = data[t.tile_origin[0] + 63 - t.local[0]];
+        t.barrier.wait();
+        data[t.global] = mirrored;
+      });
   EXPECT_EQ(std::vector<int>(data), table_of(256, [](int at) { return at ^ 63; }));
 }
 

@@ -11,6 +11,8 @@ int doubled_before_any_header(int value) restrict(amp, cpu) { return 2 * value; 
 static_assert(sizeof(hc::half) == 2 && __hcc_backend__ == HCC_BACKEND_AMDGPU);
 
 #include <hcc/amp.h>
+#include <hcc/coordinate>
+#include <hcc/experimental/execution_policy>
 #include <hcc/hc.hpp>
 #include <hcc/hc_am.hpp>
 #include <hcc/hc_short_vector.hpp>
@@ -69,8 +71,10 @@ TEST(spellings, a_kernel_may_change_its_own_copy_and_an_empty_launch_may_have_em
   const stepper kernel = {hc::array_view<int>(3), 4};
   hc::parallel_for_each(test::new_queue(), kernel.out.extent, kernel);
   EXPECT_EQ(kernel.out[0] + kernel.out[1] + kernel.out[2], 15);
-  hc::parallel_for_each(hc::extent<1>(0).tile(0), kernel).get();
-  EXPECT_ERROR(hc::invalid_compute_domain, hc::parallel_for_each(hc::extent<1>(1).tile(0), kernel), "not positive");
+  const auto idle = [](hc::tiled_index<1> /*at*/) [[hc]] {};
+  hc::parallel_for_each(hc::extent<1>(0).tile(0), idle).get();
+  EXPECT_ERROR(hc::invalid_compute_domain, hc::parallel_for_each(hc::extent<1>(1).tile(0), idle),
+               "not positive");
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ from manual import CODE_SPAN, Block, Line, Page, read_manual
 
 SURROUNDINGS = Path(__file__).resolve().parent / "surroundings"
 FILE_SCOPE = re.compile(
-    r"#|HC_[A-Z_]+[( ]|(namespace|struct|template|typedef|void) "
+    r"#|(HC|NB)_[A-Z_]+[( ]|(namespace|struct|template|typedef|void) "
 )
 GIVEN = re.compile(r"<!-- given: (.*) -->")
 COLUMN = re.compile(r"<!-- samples in column (\d+) -->")

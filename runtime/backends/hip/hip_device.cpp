@@ -60,7 +60,10 @@ std::string why_managed_memory_stays_on_host(const hipDeviceProp_t& facts) {
 }  // namespace
 
 hip_device::hip_device(int ordinal, const hipDeviceProp_t& facts, void (*after_start)())
-    : device({.family = &family, .pool_limit = facts.totalGlobalMem / 4}, describe_gpu(ordinal, facts)),
+    : device({.family = &family,
+              .has_cuda_memory = !driver_traits(facts).is_amd,
+              .pool_limit = facts.totalGlobalMem / 4},
+             describe_gpu(ordinal, facts)),
       after_start_(after_start),
       ordinal_(ordinal),
       traits_(facts),

@@ -49,16 +49,20 @@ void bind_arrays(nb::module_& probes) {
   hc::python::def(probes, "add_unnamed", add);
   probes.def("add_plain", add, "source"_a, "target"_a);
   hc::python::def(probes, "add_after", add_after, "after"_a.none(), "queue"_a, "source"_a, "target"_a);
-  hc::python::def(probes, "add_twice", [](const_numbers from, numbers middle, const_numbers same, numbers to) {
-    add_after({}, usual_queue(), from, middle);
-    add_after({}, hc::accelerator().create_view(), same, to);
-  });
-  hc::python::def(probes, "same", [](hc::array_view<int, 2, hc::layout::strided> view) { return view; }, "view"_a);
+  hc::python::def(probes, "add_twice",
+                  [](const_numbers from, numbers middle, const_numbers same, numbers to) {
+                    add_after({}, usual_queue(), from, middle);
+                    add_after({}, hc::accelerator().create_view(), same, to);
+                  });
+  hc::python::def(
+      probes, "same", [](hc::array_view<int, 2, hc::layout::strided> view) { return view; }, "view"_a);
   hc::python::def(probes, "same_rows", [](hc::array_view<const int, 2> view) { return view; }, "view"_a);
-  hc::python::def(probes, "same_columns",
-                  [](hc::array_view<const int, 2, hc::layout::column_major> view) { return view; }, "view"_a);
-  hc::python::def(probes, "size_if_any", [](std::optional<numbers> view) { return view ? view->extent[0] : -1; },
-                  "view"_a = nb::none());
+  hc::python::def(
+      probes, "same_columns",
+      [](hc::array_view<const int, 2, hc::layout::column_major> view) { return view; }, "view"_a);
+  hc::python::def(
+      probes, "size_if_any", [](std::optional<numbers> view) { return view ? view->extent[0] : -1; },
+      "view"_a = nb::none());
   hc::python::def(probes, "array_on", [](const hc::accelerator_view& queue, const_numbers values) {
     return hc::array<int>(values, queue);
   });
@@ -74,8 +78,9 @@ void bind_arrays(nb::module_& probes) {
 
   nb::class_<keeper> keepers(probes, "Keeper");
   keepers.def(nb::init<numbers>());
-  hc::python::def(keepers, "add_to", [](const keeper& self, numbers to) { add_after({}, usual_queue(), self.kept, to); },
-                  "target"_a);
+  hc::python::def(
+      keepers, "add_to", [](const keeper& self, numbers to) { add_after({}, usual_queue(), self.kept, to); },
+      "target"_a);
 }
 
 void bind_waits(nb::module_& probes) {
@@ -85,17 +90,22 @@ void bind_waits(nb::module_& probes) {
       .def("open", [](gate& self, int value) { self.opened.set_value(value); }, "value"_a = 0);
   probes.def("work_that_needs_gil", work_that_needs_gil);
   probes.def("get_with_gil", [] { work_that_needs_gil().get(); });
-  probes.def("double_behind_gil", [](numbers view) { add_after(work_that_needs_gil(), usual_queue(), view, view); });
+  probes.def("double_behind_gil",
+             [](numbers view) { add_after(work_that_needs_gil(), usual_queue(), view, view); });
   probes.def("double_later_behind_gil", [](const hc::accelerator_view& queue, numbers view) {
     return add_after(work_that_needs_gil(), queue, view, view);
   });
-  probes.def("twice", [](const hc::future<int>& number) { return number.then([](int value) { return 2 * value; }); });
-  probes.def("call_after", [](const hc::completion_future& after, nb::callable function) {
-    return after.then([held = function.release()] {
-      const nb::gil_scoped_acquire acquired;
-      nb::steal(held)();
-    });
-  }, "after"_a.none(), "function"_a);
+  probes.def("twice",
+             [](const hc::future<int>& number) { return number.then([](int value) { return 2 * value; }); });
+  probes.def(
+      "call_after",
+      [](const hc::completion_future& after, nb::callable function) {
+        return after.then([held = function.release()] {
+          const nb::gil_scoped_acquire acquired;
+          nb::steal(held)();
+        });
+      },
+      "after"_a.none(), "function"_a);
   probes.def("drop_after", [](const hc::completion_future& after, numbers view) { after.then([view] {}); });
   probes.def("wait_for_host_work", [] { hc::accelerator("host").get_default_view().wait(); });
   probes.def("fail_later", [](const hc::accelerator_view& queue) {

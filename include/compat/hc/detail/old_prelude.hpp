@@ -41,8 +41,8 @@
 #define HC_DETAIL_PROBE_amp() , HC_DETAIL_MARK_FUNCTION
 #define HC_DETAIL_PROBE_auto() , HC_DETAIL_MARK_FUNCTION
 #define HC_DETAIL_PROBE_cpu() , HC_DETAIL_MARK_FUNCTION
-#define HC_DETAIL_IF_MARKER(...) HC_DETAIL_SECOND(__VA_ARGS__, HC_DETAIL_KEEP_NAME, )
-#define HC_DETAIL_SECOND(first, second, ...) second
+#define HC_DETAIL_IF_MARKER(...) HC_DETAIL_PROBED_CHOICE(__VA_ARGS__, HC_DETAIL_KEEP_NAME, )
+#define HC_DETAIL_PROBED_CHOICE(first, second, ...) second
 #define HC_DETAIL_KEEP_NAME(name, ...) name(__VA_ARGS__)
 #define HC_DETAIL_MARK_FUNCTION(name, ...) HC_DETAIL_RESTRICT(__VA_ARGS__, cpu, )
 #define HC_DETAIL_RESTRICT(first, second, ...) HC_DETAIL_RESTRICT_##first HC_DETAIL_RESTRICT_##second

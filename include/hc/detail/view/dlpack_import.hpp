@@ -26,12 +26,14 @@ inline constexpr view_request request_for_view = {dlpack_type_of<T>, alignof(T),
 
 /// A tensor of rank 0 passes as one element of rank 1.
 inline std::string type_problem(const DLTensor& given, const view_request& wanted) {
-  if (given.dtype.code != wanted.type.code || given.dtype.bits != wanted.type.bits || given.dtype.lanes != 1) {
+  if (given.dtype.code != wanted.type.code || given.dtype.bits != wanted.type.bits ||
+      given.dtype.lanes != 1) {
     return "has elements of " + name_of_dlpack_type(given.dtype) + ", but the view needs " +
            name_of_dlpack_type(wanted.type);
   }
   if (given.ndim == wanted.rank || (given.ndim == 0 && wanted.rank == 1)) return {};
-  return "has rank " + std::to_string(given.ndim) + ", but the view needs rank " + std::to_string(wanted.rank);
+  return "has rank " + std::to_string(given.ndim) + ", but the view needs rank " +
+         std::to_string(wanted.rank);
 }
 
 inline std::string write_problem(std::uint64_t flags) {
@@ -107,7 +109,8 @@ inline std::string version_problem(DLPackVersion version) {
 }
 
 template <class Managed>
-concept managed_tensor = std::same_as<Managed, DLManagedTensorVersioned> || std::same_as<Managed, DLManagedTensor>;
+concept managed_tensor =
+    std::same_as<Managed, DLManagedTensorVersioned> || std::same_as<Managed, DLManagedTensor>;
 
 template <managed_tensor Managed>
 struct tensor_owner {

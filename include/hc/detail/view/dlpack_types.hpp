@@ -24,23 +24,25 @@ template <class T, class... Choices>
 concept is_among = (std::same_as<std::remove_const_t<T>, Choices> || ...);
 
 template <class T>
-concept dlpack_complex = is_among<T, complex<float>, complex<double>, std::complex<float>, std::complex<double>>;
+concept dlpack_complex =
+    is_among<T, complex<float>, complex<double>, std::complex<float>, std::complex<double>>;
 
 template <class T>
 concept dlpack_element =
     (std::integral<T> && sizeof(T) <= 8) || is_among<T, half, float, double> || dlpack_complex<T>;
 
 template <dlpack_element T>
-inline constexpr DLDataType dlpack_type_of = {static_cast<std::uint8_t>(is_among<T, bool>   ? kDLBool
-                                                                        : dlpack_complex<T> ? kDLComplex
-                                                                        : !std::integral<T> ? kDLFloat
+inline constexpr DLDataType dlpack_type_of = {static_cast<std::uint8_t>(is_among<T, bool>     ? kDLBool
+                                                                        : dlpack_complex<T>   ? kDLComplex
+                                                                        : !std::integral<T>   ? kDLFloat
                                                                         : std::is_signed_v<T> ? kDLInt
                                                                                               : kDLUInt),
                                               sizeof(T) * 8, 1};
 
 /// As NumPy spells it.
 inline std::string name_of_dlpack_type(DLDataType type) {
-  const std::string bits = std::to_string(type.bits) + (type.lanes != 1 ? "x" + std::to_string(type.lanes) : "");
+  const std::string bits =
+      std::to_string(type.bits) + (type.lanes != 1 ? "x" + std::to_string(type.lanes) : "");
   switch (type.code) {
     case kDLInt: return "int" + bits;
     case kDLUInt: return "uint" + bits;

@@ -14,8 +14,9 @@
 namespace hc::detail {
 
 template <class View>
-concept dlpack_view = dlpack_element<typename View::value_type> && strided_layout<typename View::layout_type> &&
-                      std::same_as<View, array_view<typename View::value_type, View::rank, typename View::layout_type>>;
+concept dlpack_view =
+    dlpack_element<typename View::value_type> && strided_layout<typename View::layout_type> &&
+    std::same_as<View, array_view<typename View::value_type, View::rank, typename View::layout_type>>;
 
 /// Counts as a view of its storage.
 class counted_link {
@@ -86,8 +87,8 @@ struct tensor_over_view {
       delete static_cast<tensor_over_view*>(self->manager_ctx);
     };
     managed.flags = view.writes ? 0 : DLPACK_FLAG_BITMASK_READ_ONLY;
-    managed.dl_tensor = {nullptr,      {kDLCPU, 0},         view.shape().rank, view.type,
-                         sizes.data(), view.strides.data(), 0};
+    managed.dl_tensor = {
+        nullptr, {kDLCPU, 0}, view.shape().rank, view.type, sizes.data(), view.strides.data(), 0};
   }
   tensor_over_view(const tensor_over_view&) = delete;
   tensor_over_view& operator=(const tensor_over_view&) = delete;

@@ -13,12 +13,14 @@ template <class T>
 constexpr auto dtype_name() {
   using nanobind::detail::const_name;
   constexpr DLDataType type = dlpack_type_of<T>;
-  return const_name<type.code == kDLBool>(
-      const_name("bool"),
-      const_name<type.code == kDLComplex>(
-          const_name("complex"),
-          const_name<type.code == kDLFloat>(const_name("float"), const_name<type.code == kDLInt>("int", "uint"))) +
-          const_name<std::size_t{type.bits}>());
+  return const_name < type.code ==
+         kDLBool > (const_name("bool"),
+                    const_name < type.code ==
+                        kDLComplex > (const_name("complex"),
+                                      const_name < type.code ==
+                                          kDLFloat > (const_name("float"),
+                                                      const_name < type.code == kDLInt > ("int", "uint"))) +
+                                         const_name<std::size_t{type.bits}>());
 }
 
 template <class Future>

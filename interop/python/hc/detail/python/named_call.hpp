@@ -26,7 +26,9 @@ class function_names {
   /// Throws if the scope has that name already, or `init` has not been called.
   function_names(nanobind::handle scope, const char* function);
 
-  void add(const nanobind::arg& parameter) { parameters_.emplace_back(parameter.name_ != nullptr ? parameter.name_ : ""); }
+  void add(const nanobind::arg& parameter) {
+    parameters_.emplace_back(parameter.name_ != nullptr ? parameter.name_ : "");
+  }
 
   template <class Extra>
     requires(!std::derived_from<Extra, nanobind::arg>)
@@ -76,8 +78,9 @@ namespace nanobind::detail {
 
 template <class Parameter>
 struct type_caster<hc::detail::python::named_argument<Parameter>> {
-  static_assert(!std::same_as<intrinsic_t<Parameter>, args> && !std::same_as<intrinsic_t<Parameter>, kwargs>,
-                "hc::python::def names each argument, so bind a function with *args or **kwargs by nanobind's def");
+  static_assert(
+      !std::same_as<intrinsic_t<Parameter>, args> && !std::same_as<intrinsic_t<Parameter>, kwargs>,
+      "hc::python::def names each argument, so bind a function with *args or **kwargs by nanobind's def");
 
   using Value = hc::detail::python::named_argument<Parameter>;
   template <class>

@@ -2,8 +2,8 @@
 
 import unittest
 
-import torch
-import filters  # After PyTorch, whose libraries take their share of the static thread-local storage first.
+import torch  # Before the extension. torch_check tries the other order.
+import filters
 import numpy as np
 
 

@@ -1,0 +1,12 @@
+find_package(Python QUIET COMPONENTS Interpreter Development.Embed)
+if(NOT TARGET Python::Python)
+  hc_report_skipped("the benchmark of hc::python" "Python's library")
+  return()
+endif()
+add_executable(hc_bench_python call.cpp)
+hc_kernel_sources(hc_bench_python ${PROJECT_SOURCE_DIR}/examples/python/kernels.cpp)
+target_include_directories(hc_bench_python PRIVATE .. ${PROJECT_SOURCE_DIR}/examples/python)
+target_compile_definitions(hc_bench_python PRIVATE
+  HC_PYTHON_PROGRAM="${Python_EXECUTABLE}" HC_EXTENSION_FOLDER="$<TARGET_FILE_DIR:filters>")
+target_link_libraries(hc_bench_python PRIVATE Python::Python benchmark::benchmark_main)
+add_dependencies(hc_bench_python filters)
