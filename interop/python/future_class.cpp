@@ -26,8 +26,11 @@ class future_object {
   ~future_object() {
     if (!arrays_) return;
     try {
-      if (!was_given_up_) return future.work.wait();
-      future.work.then_always([kept = arrays_](const completion_future& /*ended*/) {}, "write-back");
+      if (was_given_up_) {
+        future.work.then_always([kept = arrays_](const completion_future& /*ended*/) {}, "write-back");
+      } else {
+        future.work.wait();
+      }
     } catch (const std::exception&) {
       // The views themselves still wait for the commands that use them.
       return;

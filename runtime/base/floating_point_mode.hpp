@@ -26,10 +26,14 @@ class floating_point_mode {
 
   /// Whether the calling thread has this mode. On x86-64 it makes no call, and reads the registers through
   /// `scratch`, because a local variable would keep clang from making the caller's tail calls.
-  bool is_installed(femode_t& scratch) const noexcept {
+  bool is_installed([[maybe_unused]] femode_t& scratch) const noexcept {
 #if defined(__x86_64__)
     asm volatile("fnstcw %0\n\tstmxcsr %1" : "=m"(scratch.__control_word), "=m"(scratch.__mxcsr));
     return scratch.__control_word == mode_.__control_word && (scratch.__mxcsr & ~sse_flags) == mode_.__mxcsr;
+#elif defined(__aarch64__)
+    unsigned long control = 0;  // NOLINT(misc-const-correctness): the assembly writes it.
+    asm volatile("mrs %0, fpcr" : "=r"(control));
+    return static_cast<femode_t>(control) == mode_;
 #else
     scratch = of_this_thread().mode_;
     return std::memcmp(&mode_, &scratch, sizeof mode_) == 0;

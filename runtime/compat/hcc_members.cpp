@@ -97,7 +97,7 @@ bool hcc_accelerator_view::get_is_auto_selection() const { return queue_of(self(
 int hcc_accelerator_view::get_pending_async_ops() const {
   const queue& own = queue_of(self());
   const ref<command> last = own.last_released();
-  const std::uint64_t finished = own.finished_sequence.load(std::memory_order_relaxed);
+  const std::uint64_t finished = own.finished_sequence.load(std::memory_order_acquire);
   return last && last->in_stream.sequence > finished ? static_cast<int>(last->in_stream.sequence - finished)
                                                      : 0;
 }

@@ -337,7 +337,7 @@ void command::finish(time_span measured, const std::exception_ptr& error) noexce
     std::swap(dropped, input_future_);
     input_ = nullptr;
   }
-  home().finished_sequence.store(in_stream.sequence, std::memory_order_relaxed);
+  home().finished_sequence.store(in_stream.sequence, std::memory_order_release);
   apply(command_event::ended);
   notify(become_ready());
 }

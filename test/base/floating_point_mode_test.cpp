@@ -63,9 +63,6 @@ TEST(floating_point_mode, that_a_kernel_changes_reaches_no_other_launch) {
 }
 
 TEST(floating_point_mode, that_an_item_on_a_fiber_sets_stays_its_own) {
-#if !defined(__x86_64__)
-  GTEST_SKIP();
-#endif
   for (const char* const name : {"cpu", "checked"}) {
     std::atomic<int> right = 0;
     hc::parallel_for_each(queue_on(name), hc::extent<1>(64).tile(16), [&](const hc::tiled_index<1>& at) {

@@ -223,7 +223,8 @@ TEST(held_back_view, is_bound_on_release) {
   const hc::completion_future held = shut.future()
                                          .then([cells] { cells[0] *= 10; })
                                          .then(queue_on("checked"), cells.extent, increment{cells});
-  cells[0] = 4;
+  // On the test's own thread, `checked` would warn of this access.
+  hc::completion_future().then([cells] { cells[0] = 4; }).get();
   shut.open();
   held.get();
   EXPECT_EQ(cells[0], 41);

@@ -3,7 +3,7 @@
 Usage: samples.py <root> <output folder> <the compiler's working folder>
 
 A page gets a folder, with one source for each language and one for each whole
-program. "Samples" in docs/building.md has the rules.
+program. "Samples" in docs/contributing.md has the rules.
 """
 
 import os
@@ -17,7 +17,7 @@ from manual import CODE_SPAN, Block, Line, Page, read_manual
 
 SURROUNDINGS = Path(__file__).resolve().parent / "surroundings"
 FILE_SCOPE = re.compile(
-    r"#|(HC|NB)_[A-Z_]+[( ]|(namespace|struct|template|typedef|void) "
+    r"#|HC_[A-Z_]+[( ]|(namespace|struct|template|typedef|void) "
 )
 GIVEN = re.compile(r"<!-- given: (.*) -->")
 COLUMN = re.compile(r"<!-- samples in column (\d+) -->")
@@ -27,15 +27,19 @@ PROGRAM_NAME = re.compile(r"// (\w+\.cpp)")
 def unit_of(page: Page, block: Block) -> str | None:
     """The name of the source that a block goes into, if it is a sample."""
     if block.language in ("fortran", "f90"):
-        return "samples.F90"
+        is_program = block.holds("end program")
+        return "samples.whole.F90" if is_program else "samples.F90"
     if block.language == "c":
+        if block.holds("int main("):
+            return "samples.whole.c"
         is_kernel = block.holds("HC_KERNEL(")
         return "samples.kernels.cpp" if is_kernel else "samples.c"
     if block.language not in ("cpp", "c++", "cxx"):
         return None
+    name = PROGRAM_NAME.match(block.lines[0].text)
     if not block.holds("int main("):
-        return "samples.cpp"
-    if name := PROGRAM_NAME.match(block.lines[0].text):
+        return "samples.whole.cpp" if name else "samples.cpp"
+    if name:
         return name[1]
     raise SystemExit(
         f"{page.path}:{block.number}: a program starts with // <name>.cpp"
@@ -89,7 +93,7 @@ def surroundings(page: Page, suffix: str, directive: str) -> str:
 
 
 def source(page: Page, unit: str, blocks: list[Block], origin: str) -> str:
-    if not unit.startswith("samples."):
+    if not unit.startswith("samples.") or ".whole." in unit:
         return "".join(placed(block.lines, origin) for block in blocks)
     if unit == "samples.F90":
         text = f"module samples_of_{page.path.stem.replace('-', '_')}\n"

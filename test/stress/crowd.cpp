@@ -1,4 +1,5 @@
-// Many threads build random graphs of work, in which each piece signs its own slot of a ledger.
+// Many threads build random graphs of launches, host work and recorded graphs, in which each piece signs its own
+// slot of a ledger.
 #include "base/text.hpp"
 #include "stress.hpp"
 
@@ -152,7 +153,10 @@ class member {
       return after.then([=] { sign_slot(unblocked, slot, input, 1).get(); });
     }
     if (kind < 13) return count_up(kind < 12 ? *own_ : all_.shared, after, lp.view, slot, input);
-    if (kind < 14) return through_allocation(after, lp, slot);
+    if (kind < 15) return count_up_in_strides(kind < 14 ? *own_ : all_.shared, after, lp.view, slot, input);
+    if (kind < 17) return count_up_in_task(kind < 16 ? *own_ : all_.shared, after, lp.view, slot, input);
+    if (kind < 18) return count_up_in_graph(below(4) != 0 ? *own_ : all_.shared, after, lp.view, slot, input);
+    if (kind < 19) return through_allocation(after, lp, slot);
     return after.then(sign_slot, lp, slot, input, 1);
   }
 
@@ -164,6 +168,60 @@ class member {
       ++view[at];
       if (at[0] == 0) sign(slot, input);
     });
+  }
+
+  /// Two launches, which may be on different accelerators, share out the columns of a square.
+  hc::completion_future count_up_in_strides(tally& counts, const hc::completion_future& after,
+                                            const hc::accelerator_view& queue, int* slot, const int* input) {
+    counts.launches.fetch_add(1, std::memory_order_relaxed);
+    count(1);
+    const int side = 2 << below(3);
+    const int rows = view_size / side;
+    const int split = 1 + below(side - 1);
+    const hc::array_view<int, 2> square = counts.view->view_as(hc::extent<2>(rows, side));
+    const hc::array_view<int, 2> left = square.section(0, 0, rows, split);
+    const hc::array_view<int, 2> right = square.section(0, split, rows, side - split);
+    const hc::completion_future other =
+        after.then(pick_queue(), right.extent, [=] HC_FN(hc::index<2> at) { ++right[at]; });
+    return hc::when_all(after.then(queue, left.extent,
+                                   [=] HC_FN(int row, int column) {
+                                     ++left(row, column);
+                                     if (row + column == 0) sign(slot, input);
+                                   }),
+                        other);
+  }
+
+  hc::completion_future count_up_in_task(tally& counts, const hc::completion_future& after,
+                                         const hc::accelerator_view& queue, int* slot, const int* input) {
+    counts.launches.fetch_add(1, std::memory_order_relaxed);
+    count(1);
+    queue.create_blocking_marker(after);
+    return queue.host_task([=, view = *counts.view] {
+      for (int at = 0; at < view_size; ++at) ++view[at];
+      sign(slot, input);
+    });
+  }
+
+  /// The graph dies while its launch is pending.
+  hc::completion_future count_up_in_graph(tally& counts, const hc::completion_future& after,
+                                          const hc::accelerator_view& queue, int* slot, const int* input) {
+    const int rounds = 1 + below(3);
+    counts.launches.fetch_add(rounds, std::memory_order_relaxed);
+    count(1);
+    const hc::array_view<int, 1> front = counts.view->section(0, view_size / 2);
+    const hc::array_view<int, 1> back = counts.view->section(view_size / 2, view_size / 2);
+    const bool has_task = below(2) == 0;
+    const hc::graph halves = hc::record(queue, [&] {
+      hc::parallel_for_each(queue, front.extent, [=] HC_FN(int at) { ++front[at]; });
+      if (has_task) {
+        queue.host_task([=] {
+          for (int at = 0; at < back.extent[0]; ++at) ++back[at];
+        });
+      } else {
+        hc::parallel_for_each(queue, back.extent, [=] HC_FN(int at) { ++back[at]; });
+      }
+    });
+    return halves.launch({.after = after, .times = rounds}).then(sign_slot, {.view = queue}, slot, input, 1);
   }
 
   /// The memory is freed while its commands are pending.

@@ -129,7 +129,9 @@ void group_memory_checker::report_conflict(const past_access& earlier, const cha
             "imitates that, but NVIDIA's GPUs do not promise it: use a barrier, or wavefront::barrier()"
       : is_among_lanes ? ". The lanes of a wavefront do not run in lockstep: they need wavefront::barrier()"
                        : "";
-  (is_kept_in_step ? lockstep_ : race_) = {
+  // GCC 12 miscompiles the assignment of a braced list to a conditional expression.
+  std::optional<item_problem>& found = is_kept_in_step ? lockstep_ : race_;
+  found = {
       item, text("race in group memory", at_site(access.site), ": ", describe(target, access),
                  ", which item ", describe_item_(earlier.item), " ", verb, at_site(earlier.site),
                  ", and no barrier lies between the two", advice)};

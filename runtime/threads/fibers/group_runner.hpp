@@ -77,7 +77,7 @@ class group_runner {
   void take_step(group_item& item);
   void start_with_checks(const group_item& item);
   void leave_with_checks(group_item& item) noexcept;
-  bool has_changed_mode() const noexcept { return has_own_switch && !mode_.is_installed(mode_scratch_); }
+  bool has_changed_mode() const noexcept { return !mode_.is_installed(mode_scratch_); }
   bool has_exceptions() const noexcept {
     return (reinterpret_cast<std::uintptr_t>(thread_exceptions_->caught) | thread_exceptions_->uncaught) != 0;
   }

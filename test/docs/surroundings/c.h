@@ -1,6 +1,3 @@
 #pragma once
 
-#include <stdio.h>
-
-extern int n;
-extern float *x, *y;
+#include <hc/hc.h>

@@ -41,8 +41,8 @@ inline constexpr DLDataType dlpack_type_of = {static_cast<std::uint8_t>(is_among
 
 /// As NumPy spells it.
 inline std::string name_of_dlpack_type(DLDataType type) {
-  const std::string bits =
-      std::to_string(type.bits) + (type.lanes != 1 ? "x" + std::to_string(type.lanes) : "");
+  std::string bits = std::to_string(type.bits);
+  if (type.lanes != 1) bits.append("x").append(std::to_string(type.lanes));
   switch (type.code) {
     case kDLInt: return "int" + bits;
     case kDLUInt: return "uint" + bits;

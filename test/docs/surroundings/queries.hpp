@@ -1,3 +1,0 @@
-#pragma once
-
-inline constexpr auto blur = [] HC_FN(hc::tiled_index<2>) {};
