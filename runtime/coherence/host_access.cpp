@@ -44,7 +44,7 @@ void grant_if_all_on_host(storage& data) {
 
 /// A continuation may be what the command is waiting for, and its access is then meant to come first.
 void warn_of_held_back_writer(storage& data, const footprint& part, record_guard& guard) {
-  if (this_thread_context.continuation != nullptr || data.views.load() == 0) return;
+  if (this_thread_context.continuation != nullptr) return;
   const std::vector<held_back_write> writes = data.held_back_writes;
   guard.unlock();
   for (const held_back_write& each : writes) {
@@ -98,7 +98,9 @@ failure_ptr acquire_on_host(storage& data, const footprint& part, bool writes, c
   data.ensure_host();
   replica_state& state = data.host.state;
   record_guard guard(data.lock);
-  if (!data.held_back_writes.empty()) warn_of_held_back_writer(data, part, guard);
+  // The last view follows a write-back with another, behind the commands that are held back.
+  if (!data.held_back_writes.empty() && action != std::string_view("write-back"))
+    warn_of_held_back_writer(data, part, guard);
   if (const dependency_list writers = writers_of_stale(data, part); !writers.empty()) {
     guard.unlock();
     wait_for_each(writers);
