@@ -13,7 +13,8 @@ namespace {
 constexpr int calls_in_a_loop = 1000;
 
 void run_python(const std::string& statements) {
-  if (PyRun_SimpleString(statements.c_str()) != 0) throw std::runtime_error("Python failed on: " + statements);
+  if (PyRun_SimpleString(statements.c_str()) != 0)
+    throw std::runtime_error("Python failed on: " + statements);
 }
 
 /// It names the interpreter that the extension was built for, because that decides where NumPy is found.
@@ -24,7 +25,8 @@ void start_python() {
   Py_InitializeFromConfig(&config);
   PyConfig_Clear(&config);
   run_python("import sys; sys.path.append('" HC_EXTENSION_FOLDER "'); import filters, numpy as np");
-  run_python("def loop(x, y):\n  for _ in range(" + std::to_string(calls_in_a_loop) + "): filters.saxpy(2.0, x, y)");
+  run_python("def loop(x, y):\n  for _ in range(" + std::to_string(calls_in_a_loop) +
+             "): filters.saxpy(2.0, x, y)");
 }
 
 /// The peer keeps its views, and Python's side makes new ones in each call.

@@ -1,5 +1,5 @@
-// Many threads build random graphs of launches, host work and recorded graphs, in which each piece signs its own
-// slot of a ledger.
+// Many threads build random graphs of launches, host work and recorded graphs, in which each piece signs its
+// own slot of a ledger.
 #include "base/text.hpp"
 #include "stress.hpp"
 

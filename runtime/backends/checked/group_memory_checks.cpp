@@ -131,10 +131,9 @@ void group_memory_checker::report_conflict(const past_access& earlier, const cha
                        : "";
   // GCC 12 miscompiles the assignment of a braced list to a conditional expression.
   std::optional<item_problem>& found = is_kept_in_step ? lockstep_ : race_;
-  found = {
-      item, text("race in group memory", at_site(access.site), ": ", describe(target, access),
-                 ", which item ", describe_item_(earlier.item), " ", verb, at_site(earlier.site),
-                 ", and no barrier lies between the two", advice)};
+  found = {item, text("race in group memory", at_site(access.site), ": ", describe(target, access),
+                      ", which item ", describe_item_(earlier.item), " ", verb, at_site(earlier.site),
+                      ", and no barrier lies between the two", advice)};
 }
 
 group_memory_checker::past_access group_memory_checker::stamp(const memory_access& access,

@@ -5,8 +5,8 @@
 
 // NOLINTBEGIN(readability-identifier-naming): the names are those libraries'.
 enum cblas_choice { CblasRowMajor, CblasNoTrans };
-void cblas_sgemv(cblas_choice order, cblas_choice transposed, int rows, int columns, float alpha, const float* a,
-                 int pitch, const float* x, int x_step, float beta, float* y, int y_step);
+void cblas_sgemv(cblas_choice order, cblas_choice transposed, int rows, int columns, float alpha,
+                 const float* a, int pitch, const float* x, int x_step, float beta, float* y, int y_step);
 
 using cufftHandle = int;
 using cudaStream_t = struct cuda_stream*;

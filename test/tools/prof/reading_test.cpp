@@ -36,6 +36,19 @@ TEST_F(reading, a_trace_that_was_saved_again_gives_the_same_report) {
   }
 }
 
+// The figures are those that the first release's hc-prof gives.
+TEST_F(reading, the_kept_trace_of_version_1_opens_whole) {
+  const json summary = report("-o page.html '" + environment("HC_KEPT_TRACE") + "'");
+  EXPECT_EQ(summary["commands"], 10);
+  EXPECT_EQ(summary["span_ns"], 25'810'659);
+  EXPECT_EQ(summary["processes"][0]["partial"], false);
+  EXPECT_EQ(summary["critical_path"]["length_ns"], 21'786'578);
+  EXPECT_EQ(summary["critical_path"]["work_ns"], 675'947);
+  EXPECT_EQ(summary["bounces"],
+            json::parse(R"([{"view":"cells","round_trips":2,"bytes":20000,"total_ns":16853}])"));
+  EXPECT_TRUE(holds(read("page.html"), "copy device to host"));
+}
+
 TEST_F(reading, a_trace_cut_anywhere_in_its_last_line_is_partial) {
   const std::string whole = two_kernels().unfinished();
   for (std::size_t size = whole.rfind(",\n"); size <= whole.size(); ++size) {
