@@ -11,3 +11,8 @@ endif()
 if(NOT TARGET Boost::context)
   message(FATAL_ERROR "hc needs Boost.Context 1.74 or later. On Debian and Ubuntu, install libboost-context-dev.")
 endif()
+
+# Older versions do not know that libc++ has removed std::unary_function.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND Boost_VERSION VERSION_LESS 1.81)
+  add_compile_definitions(BOOST_NO_CXX98_FUNCTION_BASE)
+endif()

@@ -56,10 +56,11 @@ endif()
 find_package(GTest QUIET)
 
 # These test kernels and headers as users compile them.
-hc_compile_alike(optimised_tests HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest TARGETS hc_tests hc_test_objects)
+hc_compile_alike(optimised_tests HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest OPTIONS ${hc_test_flags} TARGETS
+  hc_tests hc_test_objects)
 
 # The code that these test is in the libraries, or is optimised in the tests above.
-hc_compile_alike(plain_tests HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest OPTIONS -O0 TARGETS
+hc_compile_alike(plain_tests HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest OPTIONS -O0 ${hc_test_flags} TARGETS
   hc_conjugate_gradient_tests hc_device_tests hc_dlpack_test hc_hard_tests hc_info_tests hc_module_tests hc_mpi_stand_in_tests hc_mpi_tests
   hc_process_tests hc_prof_tests hc_root_tests hc_runtime_tests hc_stand_in_tests hc_test_support)
 

@@ -102,7 +102,8 @@ unpack_arm_libraries() (
   # The cross compiler has its own C and C++ libraries.
   rm -f {libc6,libc-,libgcc,libstdc++,linux-libc}*.deb
   for package in *.deb; do dpkg-deb --extract "$package" "$prefix" || return; done
-  touch "$prefix/complete"
+  # The compiler searches this folder only in its own root.
+  cp -r "$prefix"/usr/include/aarch64-linux-gnu/* "$prefix/usr/include" && touch "$prefix/complete"
 )
 
 # Unpacks LLVM 19's libc++ and OpenMP, because installing them would remove any other version, and builds GoogleTest.
@@ -130,7 +131,7 @@ use_libcxx() {
   export LDFLAGS="-stdlib=libc++ -L$libraries -Wl,--disable-new-dtags,-rpath=$libraries"
   unpack_libcxx || fail "could not download libc++, or build GoogleTest with it"
   # The distribution's MPI and ROOT are built for libstdc++, and gfortran does not know the flags.
-  options=(-DGTest_ROOT="$prefix/gtest" -DHC_BUILD_{MPI,ROOT,FORTRAN}=OFF)
+  options=(-DGTest_ROOT="$prefix/gtest" -DHC_BUILD_{MPI,ROOT,FORTRAN}"=OFF")
 }
 
 use_emulated_arm() {
@@ -138,7 +139,7 @@ use_emulated_arm() {
   unpack_arm_libraries || fail "could not download Debian's libraries for arm64"
   export HC_ARM_LIBRARIES=$cache/arm64
   consumer_options=(--toolchain "$root/scripts/arm/toolchain.cmake")
-  options=("${consumer_options[@]}" -DHC_BUILD_{MPI,ROOT,FORTRAN}=OFF -DHC_REQUIRE_OPTIONAL=OFF)
+  options=("${consumer_options[@]}" -DHC_BUILD_{MPI,ROOT,FORTRAN}"=OFF" -DHC_REQUIRE_OPTIONAL=OFF)
 }
 
 # fall_back <what is missing> <preset>

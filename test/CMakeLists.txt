@@ -47,6 +47,12 @@ target_include_directories(hc_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${
                            ${PROJECT_SOURCE_DIR}/kernels)
 target_compile_features(hc_test_support PUBLIC cxx_std_20)
 target_link_libraries(hc_test_support PUBLIC GTest::gtest)
+# Before version 20, libc++ hides std::jthread, which only the tests use.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  set(hc_test_flags -D_LIBCPP_ENABLE_EXPERIMENTAL)
+  set(hc_test_flags ${hc_test_flags} PARENT_SCOPE)
+  target_compile_options(hc_test_support PUBLIC ${hc_test_flags})
+endif()
 
 # The rest of the suite needs no GPU compiler. These files test code that is compiled into the user's program.
 add_library(hc_test_objects OBJECT

@@ -2,7 +2,6 @@
 
 #include <getopt.h>
 
-#include <charconv>
 #include <filesystem>
 #include <limits>
 #include <sstream>
@@ -35,8 +34,8 @@ namespace {
 template <class T>
 T number_for(const char* option, std::string_view text, T least, T most) {
   T value = {};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error == std::errc() && end == text.end() && value >= least && value <= most) return value;
+  std::istringstream input{std::string(text)};
+  if (input >> std::noskipws >> value && input.eof() && value >= least && value <= most) return value;
   std::ostringstream message;
   message << option << " takes a " << (std::is_integral_v<T> ? "whole " : "") << "number from " << least
           << " to " << most << ", not \"" << text << '"';

@@ -244,9 +244,9 @@ class member {
 };
 
 void run_phase(commons& all, std::mt19937_64& seeds, std::uint64_t commands) {
-  std::array<std::jthread, thread_count> threads;
-  for (std::jthread& each : threads) {
-    each = std::jthread([&all, commands, seed = seeds()] {
+  std::array<std::thread, thread_count> threads;
+  for (std::thread& each : threads) {
+    each = std::thread([&all, commands, seed = seeds()] {
       try {
         member(all, seed).run_until(commands);
       } catch (const std::exception& error) {
@@ -254,6 +254,7 @@ void run_phase(commons& all, std::mt19937_64& seeds, std::uint64_t commands) {
       }
     });
   }
+  for (std::thread& each : threads) each.join();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 namespace hc::prof {
 namespace {
@@ -15,11 +16,16 @@ namespace {
   fail("\"", name, "\" holds ", quote, value.spelling.substr(0, 40), quote, ", but should hold ", expected);
 }
 
-template <class Number>
-bool parse(const json_value& value, Number& number) {
+bool parse(const json_value& value, std::uint64_t& number) {
   const char* end = value.spelling.data() + value.spelling.size();
   const auto [stop, error] = std::from_chars(value.spelling.data(), end, number);
   return value.type == json_type::number && error == std::errc() && stop == end;
+}
+
+// libc++ 19 has no from_chars for doubles. The JSON reader has checked the spelling, and the locale is "C".
+bool parse(const json_value& value, double& number) {
+  number = std::strtod(value.spelling.c_str(), nullptr);
+  return value.type == json_type::number;
 }
 
 }  // namespace

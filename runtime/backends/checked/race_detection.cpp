@@ -126,17 +126,20 @@ bool run_detecting_races(const launch_work& launch, const group_order& order, wo
   const auto run_track = [&](std::size_t track) {
     turns.run_track(static_cast<int>(track), handles[track], &contexts.get()[track * items]);
   };
-  {
-    std::vector<std::jthread> threads;
-    try {
-      for (std::size_t track = 1; track < tracks; ++track) threads.emplace_back(run_track, track);
-    } catch (...) {
-      turns.stop();
-      throw;
-    }
-    turns.start();
-    run_track(0);
+  std::vector<std::thread> threads;
+  const auto join = [&] {
+    for (std::thread& each : threads) each.join();
+  };
+  try {
+    for (std::size_t track = 1; track < tracks; ++track) threads.emplace_back(run_track, track);
+  } catch (...) {
+    turns.stop();
+    join();
+    throw;
   }
+  turns.start();
+  run_track(0);
+  join();
   turns.rethrow();
   return true;
 }
