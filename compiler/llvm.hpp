@@ -44,6 +44,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
 #include <cstdint>
 #include <functional>
 #include <memory>

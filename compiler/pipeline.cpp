@@ -9,6 +9,7 @@
 #include "inductions.hpp"
 #include "lower_runtime_calls.hpp"
 #include "obstacles.hpp"
+#include "phase_loops.hpp"
 #include "private_memory.hpp"
 #include "recompute.hpp"
 #include "source_marks.hpp"
@@ -118,6 +119,7 @@ Function& compile_fallback(toolkit& tools, const kernel_request& request, bool h
     tools.simplify(*request.fallback);
   }
   tools.finish_pass("place-variables", *request.fallback);
+  if (request.item == nullptr) trim_phase_loops(tools, *request.fallback);
   return build_forwarding_entry(tools, request, has_no_fibers);
 }
 

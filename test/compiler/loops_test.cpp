@@ -7,6 +7,8 @@
 
 #include <array>
 #include <atomic>
+#include <climits>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <numeric>
@@ -310,6 +312,30 @@ TEST(loops, refuse_what_fibers_refuse) {
       hc::runtime_exception,
       run_as_loops(hc::extent<1>(10).tile(8), [](hc::tiled_index<1> t) { hc::group_broadcast(t, 1, 2); }),
       "source 2 is beyond the edge");
+}
+
+template <class Number, class Comparison>
+void expect_guard_of_a_phase(Comparison passes) {
+  for (const int bound : {INT_MIN, -1, 0, 1, 100, 255, 256, 257, INT_MAX}) {
+    const auto limit = static_cast<Number>(bound);
+    std::vector<int> visits(512);
+    const auto kernel = [=, out = visits.data()](hc::group<256>& g) {
+      g.for_each_item([&](hc::item<1> i) {
+        if (passes(static_cast<Number>(i.local[0]), limit)) ++out[i.global[0]];
+      });
+    };
+    hc::parallel_for_each_group(test::queue_on("cpu"), hc::extent<1>(512).tile<256>(), kernel).get();
+    SCOPED_TRACE(bound);
+    expect_each(visits, [&](int i) { return passes(static_cast<Number>(i % 256), limit) ? 1 : 0; });
+  }
+}
+
+TEST(loops, run_a_phase_for_just_the_items_that_get_past_its_guard) {
+  const auto expect_guards = [](auto... comparisons) {
+    (expect_guard_of_a_phase<int>(comparisons), ...);
+    (expect_guard_of_a_phase<unsigned>(comparisons), ...);
+  };
+  expect_guards(std::less(), std::less_equal(), std::greater(), std::greater_equal());
 }
 
 TEST(loops, leave_to_fibers_a_kernel_whose_items_must_be_unwound) {
