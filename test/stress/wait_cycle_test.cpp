@@ -86,6 +86,11 @@ TEST(wait_cycle, of_a_wait_and_a_returned_future_ends_whichever_comes_first) {
   }
 }
 
+/// The pool may already have a spare thread, so this goes on until none is left.
+void wait_on_every_thread() {
+  hc::completion_future().then([] { wait_on_every_thread(); }).get();
+}
+
 TEST(waiting_continuation, is_told_when_the_system_has_no_thread_for_its_input) {
   in_new_process({{"HC_THREADS", "1"}}, [] {
     const hc::completion_future waiter = hc::completion_future().then([] {
@@ -93,7 +98,7 @@ TEST(waiting_continuation, is_told_when_the_system_has_no_thread_for_its_input) 
       pthread_attr_init(&impossible);
       pthread_attr_setstacksize(&impossible, std::size_t{1} << 60);
       pthread_setattr_default_np(&impossible);
-      hc::completion_future().then([] {}).get();
+      wait_on_every_thread();
     });
     EXPECT_ERROR(hc::runtime_exception, waiter.get(), "the system refuses another thread");
   });
