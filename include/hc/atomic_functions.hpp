@@ -12,7 +12,7 @@ namespace detail {
 template <class T>
 HC_FN atomic_ref<T, scope::accelerator> accelerator_atomic(T& object) {
 #if !HC_DETAIL_DEVICE_PASS
-  this_thread_atomic_mark = atomic_mark::set;
+  set_atomic_mark();
 #endif
   return atomic_ref<T, scope::accelerator>(object);
 }

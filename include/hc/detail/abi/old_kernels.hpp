@@ -29,4 +29,9 @@ enum class atomic_mark : int { unset, set };
 /// lock on which the others would spin, so fences do not wait.
 extern HC_API __thread atomic_mark this_thread_atomic_mark __attribute__((tls_model("initial-exec")));
 
+/// To ThreadSanitizer each item is a thread, but the items of a group share the mark and take turns.
+__attribute__((no_sanitize_thread)) inline void set_atomic_mark() noexcept {
+  this_thread_atomic_mark = atomic_mark::set;
+}
+
 }  // namespace hc::detail
