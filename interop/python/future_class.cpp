@@ -7,7 +7,10 @@
 
 #include <nanobind/stl/optional.h>
 
+#include <cxxabi.h>
+
 #include <chrono>
+#include <cstdlib>
 
 namespace hc::detail::python {
 
@@ -149,6 +152,15 @@ nanobind::handle future_class(nanobind::module_& extension) {
 nanobind::handle future_to_python(untyped_future future, nanobind::detail::cleanup_list* call) noexcept {
   return nanobind::detail::make_caster<future_object>::from_cpp(
       future_object(std::move(future), call_arrays::find(call)), nanobind::rv_policy::move, nullptr);
+}
+
+void refuse_result(const std::type_info& type) {
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
+  const std::string message = std::string("Future.result(): nanobind cannot convert the C++ type ") +
+                              (name ? name.get() : type.name()) +
+                              ". Bind that type, or include the header of its caster";
+  throw nanobind::type_error(message.c_str());
 }
 
 const untyped_future* future_in(nanobind::handle object) noexcept {

@@ -32,6 +32,10 @@ class Waits(unittest.TestCase):
         queue.wait()
         self.assertTrue(future.done())
 
+    def test_a_value_with_no_conversion_is_named(self) -> None:
+        with self.assertRaisesRegex(TypeError, r"cannot convert the C\+\+ type hc::index<1>"):
+            probes.unbound_value().result()
+
     def test_destructors_release_the_gil(self) -> None:
         cells = numbers(1, 2)
         probes.double_behind_gil(cells)

@@ -95,6 +95,7 @@ void bind_waits(nb::module_& probes) {
   probes.def("double_later_behind_gil", [](const hc::accelerator_view& queue, numbers view) {
     return add_after(work_that_needs_gil(), queue, view, view);
   });
+  probes.def("unbound_value", [] { return hc::completion_future().then([] { return hc::index<1>(7); }); });
   probes.def("twice",
              [](const hc::future<int>& number) { return number.then([](int value) { return 2 * value; }); });
   probes.def(

@@ -30,7 +30,12 @@ nanobind::object result_of(const completion_future& work) {
     return nanobind::none();
   } else {
     const Future typed = future_cast<Future>::from(work);
-    return nanobind::cast(typed.get(), nanobind::rv_policy::copy);
+    const auto& value = typed.get();
+    try {
+      return nanobind::cast(value, nanobind::rv_policy::copy);
+    } catch (const nanobind::cast_error&) {
+      refuse_result(typeid(value));
+    }
   }
 }
 

@@ -17,6 +17,9 @@ struct untyped_future {
 /// It takes over the arrays of the call that owns the list, which may be null.
 nanobind::handle future_to_python(untyped_future future, nanobind::detail::cleanup_list* call) noexcept;
 
+/// Raises the TypeError for a value that nanobind cannot convert.
+[[noreturn]] void refuse_result(const std::type_info& type);
+
 /// Null if the object is no `Future`.
 const untyped_future* future_in(nanobind::handle object) noexcept;
 
