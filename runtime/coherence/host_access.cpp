@@ -1,10 +1,9 @@
 #include "coherence/host_access.hpp"
 
 #include "base/exit_state.hpp"
-#include "base/text.hpp"
 #include "base/thread_context.hpp"
-#include "base/warning.hpp"
 #include "coherence/fetch.hpp"
+#include "coherence/held_back_warning.hpp"
 #include "coherence/view_uses.hpp"
 #include "future/access.hpp"
 #include "future/recorder.hpp"
@@ -40,23 +39,6 @@ void grant_if_all_on_host(storage& data) {
     is_only_copy = is_only_copy && !each.state.validity().contains(data.all(), true);
   });
   if (is_only_copy) data.grant_all(true);
-}
-
-/// A continuation may be what the command is waiting for, and its access is then meant to come first.
-void warn_of_held_back_writer(storage& data, const footprint& part, record_guard& guard) {
-  if (this_thread_context.continuation != nullptr) return;
-  const std::vector<held_back_write> writes = data.held_back_writes;
-  guard.unlock();
-  for (const held_back_write& each : writes) {
-    if (!data.may_overlap(each.bytes, part)) continue;
-    warn_once(text("held back ", each.command),
-              text("the host uses a view while the ", each.command,
-                   ", which writes it, is held back. The access does not wait for that command, and sees the "
-                   "earlier values. Wait for the command's future first, or let it follow queue.host_task, "
-                   "which holds nothing back"));
-    break;
-  }
-  guard.lock();
 }
 
 failure_ptr bring_to_source(storage& data) {
@@ -99,8 +81,11 @@ failure_ptr acquire_on_host(storage& data, const footprint& part, bool writes, c
   replica_state& state = data.host.state;
   record_guard guard(data.lock);
   // The last view follows a write-back with another, behind the commands that are held back.
-  if (!data.held_back_writes.empty() && action != std::string_view("write-back"))
-    warn_of_held_back_writer(data, part, guard);
+  if (!data.held_back_writes.empty() && action != std::string_view("write-back")) {
+    guard.unlock();
+    warn_of_held_back_writer(data, part, "the host");
+    guard.lock();
+  }
   if (const dependency_list writers = writers_of_stale(data, part); !writers.empty()) {
     guard.unlock();
     wait_for_each(writers);

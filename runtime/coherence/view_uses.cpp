@@ -1,6 +1,7 @@
 #include "coherence/view_uses.hpp"
 
 #include "coherence/fetch.hpp"
+#include "coherence/held_back_warning.hpp"
 #include "future/access.hpp"
 
 #include <hc/exception.hpp>
@@ -266,6 +267,11 @@ void view_uses::hold(command& user) noexcept try {
 }
 
 bool view_uses::try_bind(command& user) noexcept try {
+  // A task that was held back itself has waited for its input, and the writer may be meant to follow it.
+  if (user.activity() == profile::activity::host_task && !has_listed_writes_ &&
+      user.home().accelerator().capabilities().checks_kernels) {
+    for (const view_use& each : uses_) warn_of_held_back_writer(*each.data, each.bytes, "a host task");
+  }
   return has_failed_ || try_bind_to(user, user.home(), user.dependencies_to_bind());
 } catch (...) {
   cancel(user);

@@ -127,8 +127,10 @@ void group_memory_checker::report_conflict(const past_access& earlier, const cha
       is_kept_in_step
           ? ". The kernel relies on a wavefront's lanes running in lockstep between its fences. hc "
             "imitates that, but NVIDIA's GPUs do not promise it: use a barrier, or wavefront::barrier()"
-      : is_among_lanes ? ". The lanes of a wavefront do not run in lockstep: they need wavefront::barrier()"
-                       : "";
+      : is_among_lanes
+          ? ". Put the group's barrier there. The two share a wavefront, but its lanes do not run in "
+            "lockstep. If only the lanes of one wavefront exchange data, wavefront::barrier() is enough"
+          : "";
   // GCC 12 miscompiles the assignment of a braced list to a conditional expression.
   std::optional<item_problem>& found = is_kept_in_step ? lockstep_ : race_;
   found = {item, text("race in group memory", at_site(access.site), ": ", describe(target, access),

@@ -113,6 +113,35 @@ TEST(held_back_writer, is_named_when_the_host_reads_its_view) {
   EXPECT_EQ(printed.find("hc: warning"), printed.rfind("hc: warning"));
 }
 
+TEST(held_back_writer, is_named_when_a_host_task_overtakes_it) {
+  const std::string printed = in_new_process(on_checked, [] {
+    const hc::array_view<int> data(4);
+    data[0] = 1;
+    hc::promise<void> go;
+    const hc::completion_future written = write_after(go.get_future(), data);
+    EXPECT_EQ(new_queue().host_task([=] { return data[0]; }).get(), 1);
+    go.set_value();
+    written.get();
+  });
+  EXPECT_TRUE(mentions(printed, {"a host task uses a view while the launch of writer on checked"}));
+}
+
+TEST(held_back_writer, is_no_matter_for_a_host_task_that_is_ordered_with_it) {
+  const std::string printed = in_new_process(on_checked, [] {
+    const hc::array_view<int> data(4);
+    const hc::accelerator_view queue = new_queue();
+    hc::promise<void> go;
+    const hc::completion_future written = write_after(go.get_future(), data);
+    queue.create_blocking_marker(written);
+    const hc::future<int> read = queue.host_task([=] { return data[0]; });
+    const hc::completion_future written_again = write_after(read.then([](int) {}), data);
+    go.set_value();
+    EXPECT_EQ(read.get(), 2);
+    written_again.get();
+  });
+  EXPECT_EQ(printed, "");
+}
+
 TEST(held_back_writer, is_no_matter_for_other_elements_for_its_own_input_or_once_it_is_released) {
   const std::string printed = in_new_process(on_checked, [] {
     const hc::array_view<int> data(4);
