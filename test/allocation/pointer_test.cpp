@@ -156,8 +156,8 @@ TEST(hint, on_the_cpu_maps_and_drops_pages) {
   queue.fill_async(block.get(), 1, bytes).then_discard(queue, block.get(), bytes).get();
   EXPECT_FALSE(is_mapped());
   queue.prefetch(block.get(), bytes).get();
-  // Linux has had the call since 5.14.
-  if (madvise(nullptr, 0, 23) == 0) {
+  // Linux has had the call since 5.14. qemu-user accepts any advice, and does nothing.
+  if (madvise(nullptr, 0, 23) == 0 && madvise(nullptr, 0, -1) != 0) {
     EXPECT_TRUE(is_mapped());
   }
 }

@@ -32,7 +32,9 @@ guarded_mapping::guarded_mapping(std::size_t bytes, const char* purpose) {
   if (start == MAP_FAILED) throw out_of_memory(text("cannot map ", usable, " bytes for ", purpose));
   madvise(start, guard + usable, MADV_NOHUGEPAGE);
   whole_ = {static_cast<std::byte*>(start), guard + usable};
-  if (madvise(start, guard, install_guard) == 0) return;
+  // qemu-user accepts any advice, even one that does not exist, and does nothing.
+  static const bool heeds_advice = madvise(nullptr, 0, -1) != 0;
+  if (heeds_advice && madvise(start, guard, install_guard) == 0) return;
   is_protected_ = ++protected_count <= most_protected && mprotect(start, guard, PROT_NONE) == 0;
   if (!is_protected_) --protected_count;
 }
