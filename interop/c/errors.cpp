@@ -1,8 +1,7 @@
 // Codes, and each thread's message.
 #include "call.hpp"
 
-#include <cxxabi.h>
-
+#include <exception>
 #include <new>
 
 namespace {
@@ -26,8 +25,6 @@ hc_status hc_fail(hc_status status, const char* message) {
 hc_status hc::detail::c::current_status() {
   try {
     throw;
-  } catch (const abi::__forced_unwind&) {
-    throw;  // The thread is being cancelled, which must not be stopped.
   } catch (const status_error& error) {
     return hc_fail(error.status(), error.what());
   } catch (const invalid_compute_domain& error) {
@@ -43,6 +40,8 @@ hc_status hc::detail::c::current_status() {
   } catch (const std::exception& error) {
     return hc_fail(HC_ERROR_RUNTIME, error.what());
   } catch (...) {
+    // It is no exception of C++ if the thread is being cancelled, which must not be stopped.
+    if (!std::current_exception()) throw;
     return hc_fail(HC_ERROR_RUNTIME, "an exception that is no std::exception");
   }
 }

@@ -105,7 +105,9 @@ TEST(algorithms, scan) {
     EXPECT_WRITES_AS_STD(in, inclusive_scan, ALL(data), data.begin(), compose_maps(), start);
     EXPECT_WRITES_AS_STD(in, exclusive_scan, ALL(data), data.begin(), start, compose_maps());
     EXPECT_WRITES_AS_STD(std::vector<float>(in.size()), inclusive_scan, ALL(keys), data.begin());
+#ifndef _LIBCPP_VERSION  // Its own algorithm does not compile if the function changes the type.
     EXPECT_WRITES_AS_STD(keys, transform_inclusive_scan, ALL(in), data.begin(), std::plus<>(), key_of());
+#endif
     EXPECT_WRITES_AS_STD(std::vector<std::int64_t>(in.size()), transform_exclusive_scan, ALL(in),
                          data.begin(), std::int64_t{1} << 40, std::plus<>(), key_of());
 

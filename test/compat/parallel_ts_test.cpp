@@ -260,7 +260,7 @@ TEST(parallel_ts, takes_iterators_of_every_category) {
 }
 
 /// As in many old programs, the operator lacks its `const`.
-struct old_key {
+struct [[maybe_unused]] old_key {
   int value;
   // NOLINTNEXTLINE(readability-make-member-function-const)
   bool operator<(const old_key& other) { return value < other.value; }
@@ -270,8 +270,10 @@ TEST(parallel_ts, takes_elements_and_functions_that_no_gpu_could) {
   std::vector<std::string> words(length, "a");
   ts::fill(par, words.begin() + 1, words.end(), "b");
   EXPECT_EQ(words.front() + words.back(), "ab");
+#ifndef _LIBCPP_VERSION  // Its own algorithms refuse an operator that is not const.
   std::vector<old_key> keys = {{2}, {1}, {3}};
   EXPECT_EQ(ts::min_element(par, keys.begin(), keys.end())->value, 1);
+#endif
   std::vector<std::function<int()>> callable_values(2);
   ts::fill(seq, callable_values.begin(), callable_values.end(), seven);
   EXPECT_NE(callable_values[1].target<std::remove_const_t<decltype(seven)>>(), nullptr);

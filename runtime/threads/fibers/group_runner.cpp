@@ -14,6 +14,14 @@
 
 #include <hc/detail/abi/old_kernels.hpp>
 
+#ifdef _LIBCPPABI_VERSION
+// libc++abi exports this function of the Itanium ABI, but its header does not declare it.
+namespace __cxxabiv1 {
+struct __cxa_eh_globals;
+extern "C" __cxa_eh_globals* __cxa_get_globals();
+}  // namespace __cxxabiv1
+#endif
+
 // Clang would merge a function's two returns into one, and then make neither a tail call.
 #if defined(__clang__) && defined(__x86_64__)
 #define HC_SEPARATE_RETURN [[clang::musttail]] return

@@ -74,7 +74,12 @@ Output transform_inclusive_scan(Input first, Input last, Output out, Function fu
   return std::transform_inclusive_scan(first, last, out, std::move(operation), std::move(function));
 }
 
+// A constraint breaks the tie only if the template's parameters are in the order of the library's.
+#ifdef _LIBCPP_VERSION
+template <class Input, class Output, class T, class Function, class Operation>
+#else
 template <class Input, class Output, class Function, class Operation, class T>
+#endif
   requires hc::detail::ts::transforms<Function, Input>
 Output transform_inclusive_scan(Input first, Input last, Output out, Function function, Operation operation,
                                 T initial) {
