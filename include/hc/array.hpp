@@ -275,6 +275,7 @@ class array {
   template <class View>
   __attribute__((always_inline)) View& lent_or(View& elements) const {
     View* const lent = detail::lent_view(this, elements);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a member.
     return lent != nullptr ? *lent : elements;
   }
 

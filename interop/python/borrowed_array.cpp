@@ -79,7 +79,7 @@ std::optional<refusal> borrowed_array::describe_buffer() {
             .byte_offset = 0};
   flags = buffer_.readonly != 0 ? DLPACK_FLAG_BITMASK_READ_ONLY : 0;
   std::copy_n(buffer_.shape, rank, tensor.shape);
-  for (int d = 0; buffer_.strides != nullptr && d < rank; ++d) {
+  for (int d = 0; tensor.strides != nullptr && d < rank; ++d) {
     tensor.strides[d] = buffer_.strides[d] / buffer_.itemsize;
     if (buffer_.len == 0 || buffer_.shape[d] == 1 || buffer_.strides[d] % buffer_.itemsize == 0) continue;
     return refusal{false, "has a stride of " + std::to_string(buffer_.strides[d]) + " bytes in dimension " +

@@ -16,6 +16,7 @@ class borrowed_array {
   /// Tries the buffer protocol, which is the faster one, and then DLPack. Call it once.
   std::optional<refusal> borrow(nanobind::handle array);
 
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): `borrow` sets the device.
   DLTensor tensor = {};
   std::uint64_t flags = 0;  ///< DLPack's.
 

@@ -13,6 +13,7 @@
 #include <cstdlib>
 
 namespace hc::detail::python {
+namespace {
 
 /// Its members are guarded by the GIL, so another thread may change them during any wait.
 class future_object {
@@ -106,8 +107,6 @@ class future_object {
   std::shared_ptr<call_arrays> arrays_;
   bool was_given_up_ = false;
 };
-
-namespace {
 
 /// On the loop's thread. If the await was cancelled, a failure stays unobserved.
 void resolve_awaited(nanobind::handle source, nanobind::handle awaited) {

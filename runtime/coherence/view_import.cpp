@@ -71,7 +71,7 @@ void import_group(const range_group& group) {
   try {
     const exchanged_memory list;
     list.find(group.addresses, near);
-    const auto around = std::find_if(near.rbegin(), near.rend(), [&](const exchanged_storage& each) {
+    const auto around = std::ranges::find_if(near.rbegin(), near.rend(), [&](const exchanged_storage& each) {
       return each.data->home_place == place && each.addresses.contains(group.addresses);
     });
     if (around != near.rend()) {

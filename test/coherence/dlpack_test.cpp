@@ -31,6 +31,7 @@ struct foreign_tensor {
 
   std::vector<std::int64_t> sizes;
   std::vector<std::int64_t> strides;
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set later.
   DLManagedTensorVersioned managed = {};
   std::atomic<int> deletions = 0;
 };

@@ -179,7 +179,7 @@ TEST(array_reference, serves_every_way_to_reach_the_elements) {
 
 TEST(array_reference, may_be_null_or_lead_to_another_array_in_each_launch) {
   hc::array<int> out(128);
-  hc::array<int> first(128, counting(128).data());
+  const hc::array<int> first(128, counting(128).data());
   hc::array<int> second(128, std::vector<int>(128, 7).data());
   const auto copy_from = [&](const hc::array<int>* source) {
     hc::parallel_for_each(out.extent.tile(64), [source, &out](hc::tiled_index<1> t) [[hc]] {

@@ -4,6 +4,7 @@
 #include "backends/checked/memory_access.hpp"
 #include "device/device.hpp"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -21,10 +22,9 @@ class global_memory_checker {
   explicit global_memory_checker(const device& owner) noexcept : owner_(owner) {}
 
   bool has_allowed(const memory_access& access) const noexcept {
-    for (const allowed_range& each : allowed_) {
-      if (each.range.holds(access) && (each.range.owns(access.base) || each.base == access.base)) return true;
-    }
-    return false;
+    return std::ranges::any_of(allowed_, [&](const allowed_range& each) {
+      return each.range.holds(access) && (each.range.owns(access.base) || each.base == access.base);
+    });
   }
 
   /// It reports only the launch's first access to ordinary host memory.

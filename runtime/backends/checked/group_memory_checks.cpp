@@ -81,6 +81,7 @@ void group_memory_checker::record(variable& target, const memory_access& access,
 }
 
 void group_memory_checker::judge_write() {
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): finish_write has checked it.
   const auto [target, access, item] = *std::exchange(write_, std::nullopt);
   const bool keeps_value = std::memcmp(access.address, overwritten_.data(), access.bytes) == 0;
   const past_access present = stamp(access, item);

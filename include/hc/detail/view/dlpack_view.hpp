@@ -95,6 +95,7 @@ struct tensor_over_view {
 
   untyped_view view;
   std::vector<std::int64_t> sizes;
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the device is set later.
   DLManagedTensorVersioned managed = {};
 };
 
