@@ -224,7 +224,8 @@ TEST(promise, whose_failure_nobody_observes_is_reported_at_exit) {
     hc::promise<>().set_exception(cause());
     hc::promise<>().get_future().then([] {});
   });
-  EXPECT_TRUE(mentions(errors, {"never observed: a promise: the cause", "Broken promise"}));
+  const std::future_error broken(std::future_errc::broken_promise);
+  EXPECT_TRUE(mentions(errors, {"never observed: a promise: the cause", broken.what()}));
 }
 
 /// Its destructor runs after `exit` has dealt with the pending work.

@@ -97,8 +97,9 @@ int first_wrong_line() {
   ROW(sin, 1, 2, (x), std::sin(x))      \
   ROW(tan, 2, 3, (x), std::tan(x))
 
-constexpr long double pi = std::numbers::pi_v<long double>;
-constexpr long double root_two = std::numbers::sqrt2_v<long double>;
+// libc++'s constants have only the precision of a double.
+const long double pi = std::acos(-1.L);
+const long double root_two = std::sqrt(2.L);  // NOLINT(modernize-use-std-numbers)
 
 long double inverse_erfc(long double y) {
   const long double tail = std::fmin(y, 2 - y);

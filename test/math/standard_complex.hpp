@@ -1,5 +1,5 @@
-// The functions of std::complex, from a file of their own. In a GPU source, clang makes the standard library
-// use plain formulas, which are wrong at zeros and infinities.
+// The standard's complex functions, from a file of their own. In a GPU source, clang makes the standard
+// library use plain formulas, which are wrong at zeros and infinities.
 #pragma once
 
 #include <complex>
