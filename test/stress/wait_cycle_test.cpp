@@ -88,7 +88,15 @@ TEST(wait_cycle, of_a_wait_and_a_returned_future_ends_whichever_comes_first) {
 
 /// The pool may already have a spare thread, so this goes on until none is left.
 void wait_on_every_thread() {
-  hc::completion_future().then([] { wait_on_every_thread(); }).get();
+  // The last continuation still runs after the refusal, and must end the chain.
+  static std::atomic<bool> was_refused = false;
+  if (was_refused) return;
+  try {
+    hc::completion_future().then([] { wait_on_every_thread(); }).get();
+  } catch (const hc::runtime_exception&) {
+    was_refused = true;
+    throw;
+  }
 }
 
 TEST(waiting_continuation, is_told_when_the_system_has_no_thread_for_its_input) {
