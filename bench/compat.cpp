@@ -63,10 +63,12 @@ void by_value(stream& arrays) {
 }
 
 void by_reference(stream& arrays) {
-  auto& [queue, a, b, c] = arrays;
-  hc::parallel_for_each(queue, a.extent, [&a = a, &c = c](hc::index<1> i) [[hc]] { c[i] = a[i]; });
-  hc::parallel_for_each(queue, a.extent,
-                        [&b = b, &c = c](hc::index<1> i) [[hc]] { b[i] = stream::scalar * c[i]; });
+  const hc::accelerator_view& queue = arrays.queue;
+  auto& a = arrays.a;
+  auto& b = arrays.b;
+  auto& c = arrays.c;
+  hc::parallel_for_each(queue, a.extent, [&a, &c](hc::index<1> i) [[hc]] { c[i] = a[i]; });
+  hc::parallel_for_each(queue, a.extent, [&b, &c](hc::index<1> i) [[hc]] { b[i] = stream::scalar * c[i]; });
   hc::parallel_for_each(queue, a.extent,
                         [&arrays](hc::index<1> i) [[hc]] { arrays.c[i] = arrays.a[i] + arrays.b[i]; });
   hc::parallel_for_each(queue, a.extent, [&arrays](hc::index<1> i) [[hc]] {
