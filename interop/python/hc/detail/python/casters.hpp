@@ -11,16 +11,18 @@ namespace hc::detail::python {
 
 template <class T>
 constexpr auto dtype_name() {
-  using nanobind::detail::const_name;
   constexpr DLDataType type = dlpack_type_of<T>;
-  return const_name < type.code ==
-         kDLBool > (const_name("bool"),
-                    const_name < type.code ==
-                        kDLComplex > (const_name("complex"),
-                                      const_name < type.code ==
-                                          kDLFloat > (const_name("float"),
-                                                      const_name < type.code == kDLInt > ("int", "uint"))) +
-                                         const_name<std::size_t{type.bits}>());
+  constexpr auto bits = nanobind::detail::const_name<std::size_t{type.bits}>();
+  if constexpr (type.code == kDLBool)
+    return nanobind::detail::const_name("bool");
+  else if constexpr (type.code == kDLComplex)
+    return nanobind::detail::const_name("complex") + bits;
+  else if constexpr (type.code == kDLFloat)
+    return nanobind::detail::const_name("float") + bits;
+  else if constexpr (type.code == kDLInt)
+    return nanobind::detail::const_name("int") + bits;
+  else
+    return nanobind::detail::const_name("uint") + bits;
 }
 
 template <class Future>
