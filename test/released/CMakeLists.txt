@@ -2,6 +2,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(released_examples LANGUAGES C CXX)
 find_package(hc REQUIRED OPTIONAL_COMPONENTS c fortran mpi root)
+if(TARGET hc::fortran)
+  enable_language(Fortran)
+endif()
 find_package(Eigen3 3.4 QUIET NO_MODULE)
 
 # The examples' CMake files call these helpers of hc's own build.
