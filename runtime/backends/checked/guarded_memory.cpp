@@ -24,6 +24,7 @@ constexpr std::size_t most_blocks = 1024;
 constexpr std::size_t most_range_bytes = std::size_t{1} << 40;
 /// The C heap, too, returns larger blocks to the system.
 constexpr std::size_t most_kept_bytes = std::size_t{32} << 20;
+constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 constexpr int range_flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 constinit std::atomic<std::byte*> range_start = nullptr;
@@ -45,15 +46,27 @@ std::size_t stride_of(std::size_t bytes) noexcept {
 
 int protection() noexcept { return openings != 0 || has_warned ? PROT_READ | PROT_WRITE : PROT_NONE; }
 
-void apply_protection() noexcept {
-  if (used_bytes != 0) mprotect(range_start, used_bytes, protection());
+/// The first address from there on at which a huge page starts.
+std::byte* next_huge_page(std::byte* address) noexcept {
+  return address + (0 - number_of(address)) % huge_page_bytes;
 }
 
-/// Opens only that block, which costs less than opening all. Returns false if the system refuses.
+/// Covers whole huge pages, because a boundary within one would split it. Returns false if the system
+/// refuses.
+bool protect(std::byte* start, std::size_t bytes, int access) noexcept {
+  std::byte* const first = start - number_of(start) % huge_page_bytes;
+  return mprotect(first, static_cast<std::size_t>(next_huge_page(start + bytes) - first), access) == 0;
+}
+
+void apply_protection() noexcept {
+  if (used_bytes != 0) protect(range_start, used_bytes, protection());
+}
+
+/// Opens only around that block, which costs less than opening all. Returns false if the system refuses.
 bool fill_block(std::byte* start, std::size_t bytes, int fill) noexcept {
-  if (mprotect(start, stride_of(bytes), PROT_READ | PROT_WRITE) != 0) return false;
+  if (!protect(start, stride_of(bytes), PROT_READ | PROT_WRITE)) return false;
   std::memset(start, fill, bytes);
-  mprotect(start, stride_of(bytes), protection());
+  protect(start, stride_of(bytes), protection());
   return true;
 }
 
@@ -77,7 +90,7 @@ bool warn_of_host_access(std::byte* address) {
            ". With a GPU the program would crash here. Copy the data with queue.copy, or allocate it as "
            "shared memory. gdb stops at the line"));
   has_warned = true;
-  return mprotect(range_start, used_bytes, protection()) == 0;
+  return protect(range_start, used_bytes, protection());
 }
 
 void on_fault(int signal, siginfo_t* fault, void* context) {
@@ -96,13 +109,15 @@ void on_fault(int signal, siginfo_t* fault, void* context) {
 bool reserve_range() {
   const std::size_t bytes =
       std::min(process_settings().check_memory_bytes, most_range_bytes) * 4 + most_blocks * stride_of(1);
-  void* const start = mmap(nullptr, bytes, PROT_NONE, range_flags, -1, 0);
+  // Both ends are rounded up to a huge page.
+  const std::size_t mapped_bytes = bytes + 2 * huge_page_bytes;
+  void* const start = mmap(nullptr, mapped_bytes, PROT_NONE, range_flags, -1, 0);
   if (start == MAP_FAILED) return false;
   // Changing the protection then takes a step for each 2 MB, and not for each page.
-  madvise(start, bytes, MADV_HUGEPAGE);
+  madvise(start, mapped_bytes, MADV_HUGEPAGE);
   blocks = new std::map<std::byte*, std::size_t>;
   range_bytes = bytes;
-  range_start = static_cast<std::byte*>(start);
+  range_start = next_huge_page(static_cast<std::byte*>(start));
   struct sigaction handler = {};
   handler.sa_sigaction = on_fault;
   handler.sa_flags = SA_SIGINFO | SA_ONSTACK;
