@@ -2,6 +2,7 @@
 #include "allocation/deferred_free.hpp"
 #include "allocation/room.hpp"
 #include "base/interpreter_lock.hpp"
+#include "base/os.hpp"
 #include "coherence/eviction.hpp"
 #include "coherence/view_uses.hpp"
 #include "transfer/copy_command.hpp"
@@ -98,6 +99,8 @@ block_request request_for(device& place, const footprint& window) {
 /// Memory that another thread has just allocated, or is just evicting, cannot be evicted. So a search that
 /// has failed beside another is repeated, up to this often.
 constexpr int most_retries = 64;
+/// The system may have suspended that thread for longer, so the last resort is also repeated for this long.
+constexpr ticks rival_patience = 2'000 * millisecond;
 
 class search_for_room {
  public:
@@ -206,6 +209,7 @@ void view_uses::reserve() {
     return;
   }
   int retries = 0;
+  ticks deadline = 0;
   for (fit wanted = fit::roomy;;) {
     std::optional<storage_locks> locked(std::in_place, *this);
     const std::optional<shortage> missing = assign_replicas(wanted);
@@ -221,7 +225,8 @@ void view_uses::reserve() {
     if (!missing->is_hopeless) {
       const search_for_room search;
       if (supply(*missing)) continue;
-      if (search.had_rivals() && ++retries <= most_retries) {
+      if (wanted == fit::packed && deadline == 0) deadline = now() + rival_patience;
+      if (search.had_rivals() && (++retries <= most_retries || now() < deadline)) {
         const interpreter_release others_run;
         std::this_thread::yield();
         continue;
