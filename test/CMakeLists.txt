@@ -234,7 +234,7 @@ include(examples/conjugate_gradient.cmake)
 if(TARGET detector)
   foreach(device cpu checked)
     add_test(NAME example.detector.${device}
-             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/detector_check $<TARGET_FILE:detector>)
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/detector_check $<TARGET_FILE:detector> ${HC_SANITIZE})
     set_tests_properties(example.detector.${device} PROPERTIES ENVIRONMENT HC_DEVICE=${device})
   endforeach()
 endif()
