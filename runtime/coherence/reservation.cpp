@@ -97,10 +97,22 @@ block_request request_for(device& place, const footprint& window) {
 }
 
 /// Memory that another thread has just allocated, or is just evicting, cannot be evicted. So a search that
-/// has failed beside another is repeated, up to this often.
-constexpr int most_retries = 64;
-/// The system may have suspended that thread for longer, so the last resort is also repeated for this long.
-constexpr ticks rival_patience = 2'000 * millisecond;
+/// has failed beside another is repeated.
+class retry_budget {
+ public:
+  bool allows_another(bool is_last_resort) noexcept {
+    if (is_last_resort && deadline_ == 0) deadline_ = now() + patience;
+    return ++retries_ <= most_retries || now() < deadline_;
+  }
+
+ private:
+  static constexpr int most_retries = 64;
+  /// The system may suspend that thread for longer than those retries take.
+  static constexpr ticks patience = 2'000 * millisecond;
+
+  int retries_ = 0;
+  ticks deadline_ = 0;
+};
 
 class search_for_room {
  public:
@@ -208,8 +220,7 @@ void view_uses::reserve() {
     }
     return;
   }
-  int retries = 0;
-  ticks deadline = 0;
+  retry_budget retries;
   for (fit wanted = fit::roomy;;) {
     std::optional<storage_locks> locked(std::in_place, *this);
     const std::optional<shortage> missing = assign_replicas(wanted);
@@ -225,8 +236,7 @@ void view_uses::reserve() {
     if (!missing->is_hopeless) {
       const search_for_room search;
       if (supply(*missing)) continue;
-      if (wanted == fit::packed && deadline == 0) deadline = now() + rival_patience;
-      if (search.had_rivals() && (++retries <= most_retries || now() < deadline)) {
+      if (search.had_rivals() && retries.allows_another(wanted == fit::packed)) {
         const interpreter_release others_run;
         std::this_thread::yield();
         continue;
