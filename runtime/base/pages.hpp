@@ -10,6 +10,8 @@
 
 namespace hc::detail {
 
+inline constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
+
 /// The pages that lie wholly inside the range, which may be none.
 inline std::span<std::byte> whole_pages_in(const void* memory, std::size_t bytes) noexcept {
   const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));

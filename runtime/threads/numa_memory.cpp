@@ -1,5 +1,7 @@
 #include "threads/numa_memory.hpp"
 
+#include "base/pages.hpp"
+
 #include <linux/mempolicy.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -12,8 +14,6 @@
 
 namespace hc::detail {
 namespace {
-
-constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 
 /// Each policy splits a mapping, and a process that has 65,530 mappings can by default allocate no more.
 constexpr std::size_t most_policies = 16'384;

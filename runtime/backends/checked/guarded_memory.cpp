@@ -2,6 +2,7 @@
 
 #include "backends/checked/memory_access.hpp"
 #include "base/fork.hpp"
+#include "base/pages.hpp"
 #include "base/sanitizers.hpp"
 #include "base/settings.hpp"
 #include "base/warning.hpp"
@@ -24,7 +25,6 @@ constexpr std::size_t most_blocks = 1024;
 constexpr std::size_t most_range_bytes = std::size_t{1} << 40;
 /// The C heap, too, returns larger blocks to the system.
 constexpr std::size_t most_kept_bytes = std::size_t{32} << 20;
-constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 constexpr int range_flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 constinit std::atomic<std::byte*> range_start = nullptr;
