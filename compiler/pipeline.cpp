@@ -56,7 +56,7 @@ split_kernel split_at_syncs(toolkit& tools, const kernel_request& request, Funct
   const bool has_long_rows =
       order == traversal::by_short_runs ||
       (order == traversal::by_groups && (request.tile_width == 0 || request.tile_width > 16));
-  if (may_interleave && has_long_rows) interchange_strided_loops(tools, item);
+  if (may_interleave && has_long_rows) interchange_strided_loops(tools, request, item, order);
   hoist_uniform_branches(tools, item, may_interleave);
   widen_private_memory(tools, request, item);
   recompute_after_syncs(tools, item);

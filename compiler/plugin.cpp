@@ -3,6 +3,7 @@
 #include "array_references.hpp"
 #include "callees.hpp"
 #include "checked_copies.hpp"
+#include "phase_rows.hpp"
 #include "pipeline.hpp"
 #include "source_marks.hpp"
 
@@ -36,6 +37,21 @@ struct drop_array_markers_pass : PassInfoMixin<drop_array_markers_pass> {
     if (module.getFunction(array_marker_function) == nullptr) return PreservedAnalyses::all();
     drop_array_markers(module);
     return PreservedAnalyses::none();
+  }
+};
+
+struct keep_rows_pass : PassInfoMixin<keep_rows_pass> {
+  static PreservedAnalyses run(Loop& loop, LoopAnalysisManager& /*analyses*/,
+                               LoopStandardAnalysisResults& results, LPMUpdater& /*updater*/) {
+    keep_row_as_loop(loop, results.SE);
+    return PreservedAnalyses::all();
+  }
+};
+
+struct release_rows_pass : PassInfoMixin<release_rows_pass> {
+  static PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
+    for_each(analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder(), release_row);
+    return PreservedAnalyses::all();
   }
 };
 
@@ -85,6 +101,11 @@ void add_kernel_passes(PassBuilder& passes, ModulePassManager& pipeline, StringR
 void register_passes(PassBuilder& passes) {
   passes.registerPipelineStartEPCallback(
       [](ModulePassManager& pipeline, OptimizationLevel /*level*/) { pipeline.addPass(mark_source_pass()); });
+  passes.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager& pipeline, OptimizationLevel /*level*/) { pipeline.addPass(keep_rows_pass()); });
+  passes.registerVectorizerStartEPCallback([](FunctionPassManager& pipeline, OptimizationLevel /*level*/) {
+    pipeline.addPass(release_rows_pass());
+  });
   passes.registerOptimizerEarlyEPCallback(
       [&passes](ModulePassManager& pipeline, auto... /*level_and_phase*/) {
         const char* const printed_pass = std::getenv("HC_DETAIL_PRINT_AFTER");

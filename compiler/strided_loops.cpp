@@ -1,7 +1,7 @@
 #include "strided_loops.hpp"
 
 #include "access_groups.hpp"
-#include "item_function.hpp"
+#include "common_rounds.hpp"
 #include "sync_points.hpp"
 #include "variables.hpp"
 
@@ -63,6 +63,17 @@ SmallVector<Loop*, 4> strided_loops_of(toolkit& tools, Function& item) {
   return loops;
 }
 
+/// The first block after the loop in which all items have something to do, or null.
+BasicBlock* find_join(const group_analysis& group, const Loop& loop) {
+  const auto later = group.shapes().order().drop_front(group.shapes().index_of(loop.getLoopLatch()) + 1);
+  const auto* const join = find_if(later, [&](const BasicBlock* block) {
+    return group.attendance_at(block) == attendance::everyone && !group.shapes().is_failing(block) &&
+           (isa<ReturnInst>(block->getTerminator()) ||
+            block->getFirstNonPHIIt() != block->getTerminator()->getIterator());
+  });
+  return join != later.end() && !isa<ReturnInst>((*join)->getFirstNonPHIIt()) ? *join : nullptr;
+}
+
 CallInst* add_sync(BasicBlock& block, sync_kind kind) {
   ir_builder b(&block, block.getFirstInsertionPt());
   return emit_sync(b, kind);
@@ -75,22 +86,32 @@ bool has_strided_loop(toolkit& tools, Function& item) {
   return !strided_loops_of(tools, item).empty();
 }
 
-void interchange_strided_loops(toolkit& tools, Function& item) {
+void interchange_strided_loops(toolkit& tools, const kernel_request& request, Function& item,
+                               traversal order) {
   const group_analysis group(tools, item);
   if (!group.are_items_in_step()) return;
   SetVector<BasicBlock*> headers;
   SetVector<BasicBlock*> joins;
+  std::vector<common_rounds> planned;
   for (const Loop* const loop : strided_loops_of(tools, item)) {
-    headers.insert(loop->getHeader());
     // The items then run what follows the loop together, and only one region holds it.
-    const auto later = group.shapes().order().drop_front(group.shapes().index_of(loop->getLoopLatch()) + 1);
-    const auto* const join = find_if(later, [&](const BasicBlock* block) {
-      return group.attendance_at(block) == attendance::everyone && !group.shapes().is_failing(block) &&
-             (isa<ReturnInst>(block->getTerminator()) ||
-              block->getFirstNonPHIIt() != block->getTerminator()->getIterator());
-    });
-    if (join != later.end() && !isa<ReturnInst>((*join)->getFirstNonPHIIt())) joins.insert(*join);
+    if (BasicBlock* const join = find_join(group, *loop)) joins.insert(join);
+    // A run of a row has no size to bound the positions with.
+    if (const std::optional<common_rounds> rounds = order == traversal::by_groups
+                                                        ? common_rounds::plan(request, group.shapes(), *loop)
+                                                        : std::nullopt) {
+      planned.push_back(*rounds);
+    } else {
+      headers.insert(loop->getHeader());
+    }
   }
+  for (const common_rounds& rounds : planned) {
+    const auto [header, exit] = rounds.split_off();
+    headers.insert(header);
+    joins.insert(exit);
+  }
+  if (!planned.empty()) tools.run(item, "mem2reg,instsimplify,dce");
+
   // A wavefront's barrier holds up nobody else, so it may stand where only some items come.
   std::vector<CallInst*> added;
   for (BasicBlock* const block : concat<BasicBlock* const>(headers, joins))

@@ -163,6 +163,10 @@ class group {
     const int end = detail::splittable_bound<columns>();
     for (int z = 0; z < size / rows / columns; ++z) {
       for (int y = 0; y < rows; ++y) {
+#if !HC_DETAIL_DEVICE_PASS && defined(HC_DETAIL_PLUGIN)
+        // This asks for clang's default. The plugin knows a row by it.
+#pragma clang loop distribute(disable)
+#endif
         for (int x = 0; x < end; ++x) {
           // NOLINTNEXTLINE(misc-const-correctness)
           item<rank> each(first, detail::reversed<index<rank>>({x, y, z}), (z * rows + y) * columns + x);

@@ -11,6 +11,9 @@ foreach(major ${hc_plugin_versions})
   add_test(NAME compiler.random.${major} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/random_check ${bin}/clang++ ${plugin}
            $<TARGET_FILE_DIR:hc> ${major} 24 ${vector_flags})
   set(vector_flags "")
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    add_test(NAME compiler.phase_rows.${major} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/phase_rows_check ${bin}/clang++ ${plugin})
+  endif()
   if(EXISTS ${bin}/FileCheck)
     add_test(NAME compiler.ir.${major} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ir_check ${bin} ${plugin})
   else()
@@ -25,6 +28,10 @@ hc_kernel_sources(hc_loops_tests loops_test.cpp)
 target_link_libraries(hc_loops_tests PRIVATE hc_test_support)
 add_test(NAME compiler.loops COMMAND hc_loops_tests --gtest_brief=1)
 set_tests_properties(compiler.loops PROPERTIES TIMEOUT 600)
+
+# For the linter. phase_rows_check compiles it itself.
+add_library(hc_phase_rows OBJECT EXCLUDE_FROM_ALL phase_rows.cpp)
+target_link_libraries(hc_phase_rows PRIVATE hc::hc)
 
 # The plugin instruments kernels for `checked` with and without optimisation.
 foreach(level 0 3)

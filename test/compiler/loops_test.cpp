@@ -174,6 +174,45 @@ TEST(loops, interchange_the_strided_loop_of_a_kernel_with_no_barrier) {
   }
 }
 
+/// The items that have one round more than the others are some, all or none of a group, which may be cut.
+TEST(loops, run_each_round_of_a_strided_loop_once) {
+  for (const int count : {0, 1, 255, 256, 257, 511, 512, 4000}) {
+    std::vector<int> values(count);
+    std::vector<int> ends(256);
+    int* const data = values.data();
+    run_as_loops(hc::extent<2>(8, 32).tile<8, 32>(), [=, out = ends.data()](hc::tiled_index<2> t) {
+      const int me = t.local[0] * 32 + t.local[1];
+      int i = me;
+      for (; i < count; i += 256) data[i] += i;
+      t.barrier.wait();
+      for (int back = count - 1 - me; back >= 0; back -= 256) data[count - 1 - back] += 1;
+      out[me] = i;
+    });
+    expect_each(values, [](int i) { return i + 1; });
+    expect_each(ends, [&](int me) { return me + (count - me + 255) / 256 * 256; });
+
+    run_as_loops(hc::extent<1>(200).tile(256), [=](hc::tiled_index<1> t) {
+      t.barrier.wait();
+      for (int i = t.local[0] - 5; i < count - 5; i += 200) data[i + 5] -= i;
+    });
+    expect_each(values, [](int /*i*/) { return 6; });
+  }
+}
+
+TEST(loops, end_a_strided_loop_for_the_items_whose_counter_has_wrapped) {
+  std::vector<int> values(2048, 1);
+  std::vector<int> sums(256);
+  run_as_loops(hc::extent<1>(256).tile<256>(), [in = values.data(), out = sums.data(), first = 0U - 1000,
+                                                least = 1000U](hc::tiled_index<1> t) {
+    int sum = 0;
+    const int* row = in + t.local[0];
+    for (unsigned i = first + t.local[0]; i > least; i += 256, row += 256) sum += *row;
+    t.barrier.wait();
+    out[t.local[0]] = sum;
+  });
+  expect_each(sums, [](int me) { return (1000 - me + 255) / 256; });
+}
+
 TEST(loops, give_each_item_what_it_read_under_a_lock_or_from_its_thread) {
   std::atomic<bool> is_taken = false;
   int count = 0;

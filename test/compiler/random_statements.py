@@ -219,6 +219,27 @@ class Statements(Values):
         if self.chance(0.4):
             self.observe(name)
 
+    def strided_loop(self) -> None:
+        """Neighbouring items read neighbouring inputs, and each round starts far from the one before."""
+        name, kind = self.name("j"), self.dice.choice(["int", "int", "u32", "i64", "u64", "i16"])
+        start = self.dice.choice(["me", "me", "x", "me + args.few", "me - 3", "me + 256 * args.few"])
+        step = self.dice.choice(["128", "256", "512", "size + 128", "128 * args.step"])
+        end = self.dice.choice(["args.part", "size", "1024", "1024 + args.few", "size + 512", "500 * args.few"])
+        end = f"{kind}(std::min({end}, {INPUTS - 8}))"
+        last = INPUTS - 4
+        forms = [(f"{name} = {start}; {name} {order} {end}; {name} += {step}", f"{name} + 3") for order in ("<", "<=")]
+        if kind in ("int", "i64"):
+            forms += [(f"{name} = {last} - ({start}); {name} > {end}; {name} -= {step}", f"{last + 3} - {name}")]
+        header, index = self.dice.choice(forms)
+        self.emit(f"{kind} {name} = 0;")
+        with self.scope(f"for ({header}) {{", Level.ITEM):
+            self.exits = []
+            self.observe(f"in[{index}]")
+            if self.chance(0.5):
+                self.block(1)
+        if self.chance(0.4):
+            self.observe(name)
+
     def divergent_tail(self, way: Exit) -> None:
         """After the last barrier of a loop's body, a function or the kernel, any item may leave early."""
         if way.access is not None:
@@ -250,7 +271,8 @@ class Statements(Values):
                 ("divisions", 1, self.division), ("guarded_loads", 1, self.guarded_load),
                 ("atomics", 1, self.global_atomic), ("jumps", may_jump * (0.7 + len(self.exits) // 2), self.jump),
                 ("branches", 3 * nesting, self.branch), ("switches", nesting, self.switch),
-                ("loops", 3 * nesting, self.loop), ("calls", nesting, self.call)]
+                ("loops", 3 * nesting, self.loop), ("loops", 1.5 * nesting, self.strided_loop),
+                ("calls", nesting, self.call)]
 
     def statement(self) -> None:
         self.budget -= 1

@@ -1,9 +1,16 @@
-; A loop that strides through global memory gets a sync point at its top, so that all items run each round together.
+; A loop that strides through global memory gets a copy for the rounds that all items run. The copy has a sync point at
+; its top, and one test for the whole group. The original runs what is left, and has no sync point.
 ; PASS: interchange-loops
-; CHECK: %distance = phi
+; CHECK: {{^}}loop.i.i:
+; CHECK-NOT: @hc.sync
+; CHECK: br i1 %goes_on
+; CHECK: {{^}}loop.i.i.common:
 ; CHECK-NOT: load
 ; CHECK: call void @hc.sync(i32 1)
 ; CHECK: load i32
+; CHECK: icmp sle i128
+; CHECK: {{^}}after_common:
+; CHECK: br i1 %goes_on
 define internal void @kernel(ptr %in, ptr %out, i32 %n, i32 %me, i64 %global, ptr %link) #0 {
 entry:
   br label %loop
