@@ -5,13 +5,15 @@
 namespace hc::compiler {
 namespace {
 
-/// <hc/group.hpp> sets it to false.
-constexpr const char* row_mark = "llvm.loop.distribute.enable";
+/// <hc/group.hpp> sets it to false for each loop over the items of a phase.
+constexpr const char* items_mark = "llvm.loop.distribute.enable";
 constexpr const char* kept_mark = "hc.kept_row";
 constexpr const char* no_unrolling = "llvm.loop.unroll.disable";
 
 /// The loop vectoriser makes no tests at run time for a shorter loop.
 constexpr unsigned shortest_tested_row = 16;
+
+bool is_kept(const Loop* loop) { return getBooleanLoopAttribute(loop, kept_mark); }
 
 bool is_contiguous_in_global_memory(Instruction& access, PredicatedScalarEvolution& evolution) {
   Value* const pointer = getLoadStorePointerOperand(&access);
@@ -30,7 +32,7 @@ bool may_be_inlined_later(const Instruction& instruction) {
 }
 
 bool suits_loop_vectoriser(Loop& row, ScalarEvolution& evolution) {
-  if (!row.isInnermost() || evolution.getSmallConstantMaxTripCount(&row) < shortest_tested_row) return false;
+  if (evolution.getSmallConstantMaxTripCount(&row) < shortest_tested_row) return false;
   PredicatedScalarEvolution with_tests(evolution, row);
   const auto suits = [&](Instruction& each) {
     return may_be_inlined_later(each) || is_contiguous_in_global_memory(each, with_tests);
@@ -41,8 +43,11 @@ bool suits_loop_vectoriser(Loop& row, ScalarEvolution& evolution) {
 }  // namespace
 
 void keep_row_as_loop(Loop& loop, ScalarEvolution& evolution) {
-  if (getOptionalBoolLoopAttribute(&loop, row_mark) != false ||
-      getBooleanLoopAttribute(&loop, no_unrolling) || !suits_loop_vectoriser(loop, evolution))
+  if (getOptionalBoolLoopAttribute(&loop, items_mark) != false ||
+      getBooleanLoopAttribute(&loop, no_unrolling))
+    return;
+  // Unrolling the loops round such a row would copy its tests for each row.
+  if (loop.isInnermost() ? !suits_loop_vectoriser(loop, evolution) : none_of(loop.getSubLoops(), is_kept))
     return;
   LLVMContext& context = loop.getHeader()->getContext();
   const auto attribute = [&](const char* name) { return MDNode::get(context, MDString::get(context, name)); };
@@ -51,7 +56,7 @@ void keep_row_as_loop(Loop& loop, ScalarEvolution& evolution) {
 }
 
 void release_row(Loop* loop) {
-  if (!getBooleanLoopAttribute(loop, kept_mark)) return;
+  if (!is_kept(loop)) return;
   LLVMContext& context = loop->getHeader()->getContext();
   loop->setLoopID(makePostTransformationMetadata(context, loop->getLoopID(), {no_unrolling, kept_mark}, {}));
 }

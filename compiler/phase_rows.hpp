@@ -9,7 +9,7 @@
 
 namespace hc::compiler {
 
-/// Runs just before LLVM unrolls loops completely. It leaves any other loop alone.
+/// Runs just before LLVM unrolls loops completely. It keeps such a row, and the loops over the rows round it.
 void keep_row_as_loop(Loop& loop, ScalarEvolution& evolution);
 
 /// Runs just before the loop vectoriser, so that LLVM may unroll what comes out of it.

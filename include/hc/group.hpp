@@ -9,6 +9,13 @@
 #include <cstddef>
 #include <type_traits>
 
+// This asks for what is clang's default. The plugin recognises the loops of a phase by it.
+#if !HC_DETAIL_DEVICE_PASS && defined(HC_DETAIL_PLUGIN)
+#define HC_DETAIL_LOOP_OVER_ITEMS _Pragma("clang loop distribute(disable)")
+#else
+#define HC_DETAIL_LOOP_OVER_ITEMS
+#endif
+
 namespace hc {
 namespace detail {
 
@@ -161,12 +168,11 @@ class group {
     constexpr int rows = rank > 1 ? sizes[rank > 1 ? rank - 2 : 0] : 1;
     const index<rank> first = origin;
     const int end = detail::splittable_bound<columns>();
+    HC_DETAIL_LOOP_OVER_ITEMS
     for (int z = 0; z < size / rows / columns; ++z) {
+      HC_DETAIL_LOOP_OVER_ITEMS
       for (int y = 0; y < rows; ++y) {
-#if !HC_DETAIL_DEVICE_PASS && defined(HC_DETAIL_PLUGIN)
-        // This asks for clang's default. The plugin knows a row by it.
-#pragma clang loop distribute(disable)
-#endif
+        HC_DETAIL_LOOP_OVER_ITEMS
         for (int x = 0; x < end; ++x) {
           // NOLINTNEXTLINE(misc-const-correctness)
           item<rank> each(first, detail::reversed<index<rank>>({x, y, z}), (z * rows + y) * columns + x);
