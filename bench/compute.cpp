@@ -1,49 +1,11 @@
 // Kernels that memory does not limit, beside `omp parallel for simd`.
 #include "compare.hpp"
+#include "n_body.hpp"
 #include "setup.hpp"
-
-#include <cmath>
 
 namespace {
 
-/// A constant, which lets the compiler vectorise across bodies on both sides.
-constexpr std::ptrdiff_t count = 4096;
-
-struct plain_columns {
-  const float *x, *y, *z;
-  float *ax, *ay, *az;
-};
-
-/// GCC vectorises across bodies only if it knows that the columns do not overlap. OpenMP's `simd` lets it
-/// assume so.
-struct restrict_columns {
-  const float* __restrict__ x, * __restrict__ y, * __restrict__ z;
-  float* __restrict__ ax, * __restrict__ ay, * __restrict__ az;
-};
-
-template <class Columns>
-struct bodies : Columns {
-  using Columns::x, Columns::y, Columns::z, Columns::ax, Columns::ay, Columns::az;
-
-  void accelerate(int i) const {
-    float sum_x = 0;
-    float sum_y = 0;
-    float sum_z = 0;
-    for (int j = 0; j < count; ++j) {
-      const float dx = x[j] - x[i];
-      const float dy = y[j] - y[i];
-      const float dz = z[j] - z[i];
-      const float inverse = 1 / std::sqrt(dx * dx + dy * dy + dz * dz + 0.01F);
-      const float pull = inverse * inverse * inverse;
-      sum_x += dx * pull;
-      sum_y += dy * pull;
-      sum_z += dz * pull;
-    }
-    ax[i] = sum_x;
-    ay[i] = sum_y;
-    az[i] = sum_z;
-  }
-};
+using bench::bodies, bench::body_count, bench::plain_columns, bench::restrict_columns;
 
 HC_GRID_LAUNCH(accelerate, const hc::grid_launch_parm& lp, bodies<plain_columns> all) {
   all.accelerate(static_cast<int>(lp.gridIdx[0]));
@@ -63,24 +25,22 @@ enum class form { grid_launch, parallel_for_each };
 template <class Columns>
 void time_n_body(benchmark::State& state, form launched_by, const auto& grid_function) {
   const hc::accelerator_view queue = bench::cpu_queue();
-  const bench::array<float> storage(queue, 6 * count, 0.F);
-  float* const data = storage.get();
-  for (int i = 0; i < 3 * count; ++i) data[i] = std::sin(static_cast<float>(i));
-  bodies<Columns> all = {
-      {data, data + count, data + 2 * count, data + 3 * count, data + 4 * count, data + 5 * count}};
+  const bench::array<float> storage(queue, 6 * body_count, 0.F);
+  bodies<Columns> all = bench::bodies_in<Columns>(storage.get());
   benchmark::DoNotOptimize(all);
 
   bench::compare(
       state, {.calls = 8, .limit = 1.1},
       [&] {
-        if (launched_by == form::grid_launch) return grid_function(bench::grid_on(queue, count), all).wait();
-        hc::parallel_for_each(queue, hc::extent<1>(count), [=](hc::index<1> i) {
+        if (launched_by == form::grid_launch)
+          return grid_function(bench::grid_on(queue, body_count), all).wait();
+        hc::parallel_for_each(queue, hc::extent<1>(body_count), [=](hc::index<1> i) {
           all.accelerate(i[0]);
         }).wait();
       },
       [&] {
 #pragma omp parallel for simd firstprivate(all)
-        for (int i = 0; i < count; ++i) all.accelerate(i);
+        for (int i = 0; i < body_count; ++i) all.accelerate(i);
       });
 }
 

@@ -90,6 +90,17 @@ void phases_vs_pocl(benchmark::State& state) {
   compare_with_pocl(state, run_in_phases<Kernel>);
 }
 
+/// It has no barrier. It is here because this program's kernels go through the plugin.
+void n_body_with_plugin(benchmark::State& state) {
+  const hc::accelerator_view queue = cpu_queue();
+  const array<float> storage(queue, 6 * body_count, 0.F);
+  const bodies<plain_columns> all = bodies_in<plain_columns>(storage.get());
+  compare(
+      state, {.calls = 8, .limit = 1.1}, [&] { accelerate_all(queue, all); },
+      [&] { accelerate_in_openmp(all); });
+}
+
+BENCHMARK(n_body_with_plugin)->Apply(in_rounds);
 FOR_KERNELS_WITH_PHASES(barriers_vs_openmp, in_rounds);
 BENCHMARK(barriers_vs_openmp<row_normalisation>)->Apply(in_rounds);
 BENCHMARK(barriers_vs_openmp<blocked_product>)->Apply(in_rounds);

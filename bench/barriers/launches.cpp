@@ -21,6 +21,10 @@ void run_in_phases(const hc::accelerator_view& queue, const Kernel& kernel) {
   hc::parallel_for_each_group(queue, kernel.tiles(), kernel).get();
 }
 
+void accelerate_all(const hc::accelerator_view& queue, const bodies<plain_columns>& all) {
+  hc::parallel_for_each(queue, hc::extent<1>(body_count), [all](int i) { all.accelerate(i); }).get();
+}
+
 template void run_with_barriers(const hc::accelerator_view&, const matrix_product&);
 template void run_with_barriers(const hc::accelerator_view&, const transpose&);
 template void run_with_barriers(const hc::accelerator_view&, const tree_sum&);

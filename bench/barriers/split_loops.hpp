@@ -1,6 +1,8 @@
 // The kernels as loops that were split at their barriers by hand, and an OpenMP loop over their groups.
 #pragma once
 
+#include "n_body.hpp"
+
 namespace bench {
 
 /// split_loops.cpp is compiled by each of these, because neither is the faster for every kernel.
@@ -14,5 +16,7 @@ using group_function = void (*)(const void* kernel, int group);
 
 /// It has a file of its own, so that loops from either compiler run on one OpenMP runtime.
 void run_in_openmp(group_function run, const void* kernel, int groups);
+
+void accelerate_in_openmp(bodies<plain_columns> all);
 
 }  // namespace bench
