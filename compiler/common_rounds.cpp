@@ -56,7 +56,7 @@ std::optional<common_rounds> common_rounds::plan(const kernel_request& request, 
     return std::nullopt;
   rounds.exit_test_ = cast<BranchInst>(last->getTerminator());
   rounds.all_go_on_ = emit_all_go_to(request, shapes, *rounds.exit_test_, rounds.latch_);
-  if (!isa_and_present<Instruction>(rounds.all_go_on_)) return std::nullopt;
+  if (rounds.all_go_on_ == nullptr) return std::nullopt;
   rounds.blocks_ = loop.getBlocks();
   rounds.preheader_ = loop.getLoopPreheader();
   rounds.header_ = loop.getHeader();
@@ -98,7 +98,7 @@ common_rounds::copy common_rounds::split_off() const {
   ir_builder(exit).Insert(own_test->clone())->replaceSuccessorWith(copy_of(latch_), header_);
   ReplaceInstWithInst(own_test, BranchInst::Create(copy_of(latch_)));
   ReplaceInstWithInst(copy_of(latch_)->getTerminator(),
-                      BranchInst::Create(copy_of(header_), exit, map[all_go_on_]));
+                      BranchInst::Create(copy_of(header_), exit, MapValue(all_go_on_, map)));
   return {copy_of(header_), exit};
 }
 

@@ -1,7 +1,8 @@
-// Gives the rounds of a loop that all items of the group run a loop of their own.
+// Copies a loop for the rounds that all items of the group run.
 //
-// In `for (i = me; i < n; i += size)`, only the last round can leave some items out. The copy runs the rounds
-// before that one. Its test is uniform, so its items need no state and no mask. The original runs the rest.
+// In `for (i = me; i < n; i += size)`, only the last round can leave some items out. The copy goes on while
+// one test shows that every item has another round, so its items need no state and no mask. The original runs
+// the rest. That is usually one round or none, but it is all that remain once a counter may wrap.
 #pragma once
 
 #include "divergence.hpp"

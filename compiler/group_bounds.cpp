@@ -11,8 +11,7 @@ struct interval {
   Value* greatest;
 };
 
-/// Interval arithmetic. It holds only if each value that varies is neither negative nor too large for its
-/// signed type. Nothing then wraps, casts change nothing, and signed and unsigned comparisons agree.
+/// Interval arithmetic on signed numbers. It holds only if no value that varies wraps.
 class interval_emitter {
  public:
   interval_emitter(ir_builder& b, const kernel_request& request, const divergence& shapes)
@@ -24,7 +23,7 @@ class interval_emitter {
     if (!value->getType()->isIntegerTy() || value->getType()->getIntegerBitWidth() > 64) return false;
     if (shapes_.is_uniform(value) || isa<Argument>(value)) return true;
     const auto* const instruction = dyn_cast<Instruction>(value);
-    return depth < deepest_interval && instruction != nullptr && is_monotonic(*instruction) &&
+    return depth < deepest_interval && instruction != nullptr && has_known_interval(*instruction) &&
            all_of(
                instruction->operand_values(), [&](const Value* each) { return can_bound(each, depth + 1); });
   }
@@ -37,13 +36,19 @@ class interval_emitter {
       return {number(0), b_.CreateSub(wide(size), number(1))};
     }
     const interval result = of_instruction(cast<Instruction>(*value));
-    require(b_.CreateIsNotNeg(result.least));
-    require(b_.CreateICmpSLE(result.greatest, number(maxIntN(value->getType()->getIntegerBitWidth()))));
+    const unsigned bits = value->getType()->getIntegerBitWidth();
+    require(b_.CreateICmpSGE(result.least, number(minIntN(bits))));
+    require(b_.CreateICmpSLE(result.greatest, number(maxIntN(bits))));
     return result;
   }
 
+  /// The values then have the same order as unsigned numbers.
+  void require_one_sign(const interval& values) {
+    require(b_.CreateIsNotNeg(b_.CreateXor(values.least, values.greatest)));
+  }
+
  private:
-  bool is_monotonic(const Instruction& instruction) const {
+  bool has_known_interval(const Instruction& instruction) const {
     if (instruction.isShift()) {
       const auto* const distance = dyn_cast<ConstantInt>(instruction.getOperand(1));
       return distance != nullptr && distance->getValue().ult(distance->getBitWidth());
@@ -55,6 +60,8 @@ class interval_emitter {
 
   interval of_instruction(Instruction& instruction) {
     const interval left = of(instruction.getOperand(0));
+    if (isa<ZExtInst>(instruction) || instruction.getOpcode() == Instruction::LShr)
+      require(b_.CreateIsNotNeg(left.least));
     if (isa<CastInst>(instruction)) return left;
     const interval right = of(instruction.getOperand(1));
     const auto end_by_end = [&](Instruction::BinaryOps operation) {
@@ -66,10 +73,20 @@ class interval_emitter {
       case Instruction::Or: return end_by_end(Instruction::Add);
       case Instruction::Sub:
         return {b_.CreateSub(left.least, right.greatest), b_.CreateSub(left.greatest, right.least)};
-      default:
-        require(b_.CreateIsNotNeg(b_.CreateOr(left.least, right.least)));
-        return end_by_end(cast<BinaryOperator>(instruction).getOpcode());
+      case Instruction::Mul: return product(left, right);
+      default: return end_by_end(cast<BinaryOperator>(instruction).getOpcode());
     }
+  }
+
+  interval product(const interval& left, const interval& right) {
+    Value* const first = b_.CreateMul(left.least, right.least);
+    interval result = {first, first};
+    for (Value* const corner :
+         {b_.CreateMul(left.least, right.greatest), b_.CreateMul(left.greatest, right.least),
+          b_.CreateMul(left.greatest, right.greatest)})
+      result = {b_.CreateBinaryIntrinsic(Intrinsic::smin, result.least, corner),
+                b_.CreateBinaryIntrinsic(Intrinsic::smax, result.greatest, corner)};
+    return result;
   }
 
   Value* wide(Value* value) { return b_.CreateSExt(value, b_.getInt128Ty()); }
@@ -102,6 +119,7 @@ Value* emit_all_go_to(const kernel_request& request, const divergence& shapes, B
     return nullptr;
 
   const interval values = intervals.of(varying);
+  if (CmpInst::isUnsigned(predicate)) intervals.require_one_sign(values);
   const bool is_upper_limit = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
   Value* const nearest = b.CreateTrunc(is_upper_limit ? values.greatest : values.least, limit->getType());
   return b.CreateAnd(intervals.holds(), b.CreateICmp(predicate, nearest, limit));

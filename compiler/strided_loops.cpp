@@ -113,11 +113,15 @@ void interchange_strided_loops(toolkit& tools, const kernel_request& request, Fu
   if (!planned.empty()) tools.run(item, "mem2reg,instsimplify,dce");
 
   // A wavefront's barrier holds up nobody else, so it may stand where only some items come.
-  std::vector<CallInst*> added;
+  // The analysis removes the blocks that can no longer be reached, and their sync points with them.
+  std::vector<WeakVH> added;
   for (BasicBlock* const block : concat<BasicBlock* const>(headers, joins))
-    added.push_back(add_sync(*block, sync_kind::wavefront_barrier));
-  if (!added.empty() && !group_analysis(tools, item).are_items_in_step())
-    for_each(added, [](CallInst* sync) { sync->eraseFromParent(); });
+    added.emplace_back(add_sync(*block, sync_kind::wavefront_barrier));
+  if (!added.empty() && !group_analysis(tools, item).are_items_in_step()) {
+    for (Value* const sync : added) {
+      if (sync != nullptr) cast<CallInst>(sync)->eraseFromParent();
+    }
+  }
   tools.finish_pass("interchange-loops", item);
 }
 

@@ -199,6 +199,22 @@ TEST(loops, run_each_round_of_a_strided_loop_once) {
   }
 }
 
+/// The first loop's copy can never run, and the second puts the items out of step.
+TEST(loops, give_up_the_interchange_of_a_kernel_with_a_dead_copy) {
+  std::vector<int> values(1024);
+  run_as_loops(hc::extent<1>(256).tile<256>(),
+               [data = values.data(), count = 1024, rounds = 4](hc::tiled_index<1> t) {
+                 const int me = t.local[0];
+                 for (unsigned i = me - 5; i < static_cast<unsigned>(count); i += 256) data[i] += 100;
+                 t.barrier.wait();
+                 for (int k = 0; k < rounds; ++k) {
+                   if (me / 64 != k) continue;
+                   for (int i = me; i < count; i += 256) data[i] += k;
+                 }
+               });
+  expect_each(values, [](int i) { return (i % 256 < 251 ? 100 : 0) + i % 256 / 64; });
+}
+
 TEST(loops, end_a_strided_loop_for_the_items_whose_counter_has_wrapped) {
   std::vector<int> values(2048, 1);
   std::vector<int> sums(256);
