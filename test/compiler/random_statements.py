@@ -222,7 +222,8 @@ class Statements(Values):
     def strided_loop(self) -> None:
         """Neighbouring items read neighbouring inputs, and each round starts far from the one before."""
         name, kind = self.name("j"), self.dice.choice(["int", "int", "u32", "i64", "u64", "i16"])
-        start = self.dice.choice(["me", "me", "x", "me + args.few", "me - 3", "me + 256 * args.few", "(size - 1 - me) * -1 + size"])
+        start = self.dice.choice(["me", "me", "x", "me + args.few", "me - 3", "me + 256 * args.few",
+                                  "(size - 1 - me) * -1 + size"])
         step = self.dice.choice(["128", "256", "512", "size + 128", "128 * args.step"])
         end = self.dice.choice(["args.part", "size", "1024", "1024 + args.few", "size + 512", "500 * args.few"])
         end = f"{kind}(std::min({end}, {INPUTS - 8}))"
