@@ -95,7 +95,7 @@ def main(library: str, seed: int, count: int, compilers: list[str]) -> int:
                 if not passes(compiler, library, source, folder):
                     print(f"{source.read_text()}\nThat program, from seed {seed}, fails under {compiler}")
                     return 1
-            print(f"{count} kernels of seed {seed} are right under {compiler}")
+            print(f"{count} kernels of seed {seed} have shown no fault of hc's under {compiler}")
     return 0
 
 
