@@ -23,7 +23,7 @@ std::optional<std::uint64_t> number_in(std::string_view digits) {
 
 /// A long run starts so many threads that the system reuses their IDs. LeakSanitizer then takes a running
 /// thread for an earlier one that has ended, and misses the C library's list of that thread's destructors.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the sanitizer names it.
+// NOLINTNEXTLINE(*-reserved-identifier,readability-identifier-naming): the sanitizer names it.
 extern "C" __attribute__((visibility("default"))) const char* __lsan_default_suppressions() {
   return "leak:__cxa_thread_atexit_impl";
 }
