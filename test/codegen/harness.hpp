@@ -101,8 +101,9 @@ int check(const char* name) {
 
     if (ours == theirs && our_bins == their_bins) continue;
     auto* volatile const plain_loop = &run_plain_loop<Kernel, row>;
-    plain_loop(items, &plain[distance], plain.data(), our_bins.data(), column);
-    const bool is_compilers_fault = plain != theirs;
+    std::array<unsigned, bin_count> plain_bins = {};
+    plain_loop(items, &plain[distance], plain.data(), plain_bins.data(), column);
+    const bool is_compilers_fault = plain != theirs && our_bins == their_bins;
     std::printf("%s is wrong for column %d, with %s input%s\n", name, column,
                 distance == 0 ? "the same" : "a separate",
                 is_compilers_fault ? ", and so is a plain loop without hc" : "");
